@@ -1,0 +1,34 @@
+//! Resource ids, the bundle format and loading.
+//!
+//! This crate does no I/O of its own. It reads bundles through [`Content`], which a game folder's
+//! build and an installed release both implement, so nothing above it can tell the two apart.
+
+mod atlas;
+mod bundle;
+mod color;
+mod id;
+mod library;
+mod scene;
+mod settings;
+mod texture;
+
+pub use atlas::{AnimationData, AtlasData, FrameName};
+pub use bundle::{Bundle, BundleError, BundleName, Kind};
+pub use color::Color;
+pub use id::{BadResourceId, ResourceId};
+pub use library::*;
+pub use scene::*;
+pub use settings::{Filter, GameSettings, ReleaseSettings, SceneEntry, WindowSettings};
+pub use texture::{Texture, TextureError};
+
+/// The BLAKE3 hash of a bundle's bytes.
+pub type Hash = [u8; 32];
+
+/// One unchanging version of a game: every bundle, by name.
+pub trait Content: Send + Sync {
+    /// The hash of the named bundle, or `None` if this version has no such bundle.
+    fn hash(&self, name: &str) -> Option<Hash>;
+
+    /// The bytes of the named bundle.
+    fn read(&self, name: &str) -> std::io::Result<Vec<u8>>;
+}

@@ -1,0 +1,72 @@
+//! What `game.toml` says.
+
+use crate::BundleName;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GameSettings {
+    /// Names the game in its releases and its save folder.
+    pub name: String,
+    /// Players and servers work together only while this number is the same.
+    #[serde(default)]
+    pub compatibility: u32,
+    #[serde(default)]
+    pub window: WindowSettings,
+    /// The first one loads when the game starts.
+    #[serde(default)]
+    pub scenes: Vec<SceneEntry>,
+    #[serde(default)]
+    pub release: ReleaseSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WindowSettings {
+    /// The game's name, if absent.
+    pub title: Option<String>,
+    /// The window's first size, and the size that anchored entities are laid out for.
+    pub width: u32,
+    pub height: u32,
+    pub resizable: bool,
+    /// How many of a texture's pixels make one world unit, where a sprite has no `size`.
+    pub pixels_per_unit: f32,
+    pub filter: Filter,
+}
+
+/// How textures are sampled between their pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Filter {
+    #[default]
+    Smooth,
+    Pixelated,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SceneEntry {
+    pub name: String,
+    pub id: BundleName,
+}
+
+/// Where players get this game's releases, and whose signature they trust.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReleaseSettings {
+    pub url: Option<String>,
+    pub public_key: Option<String>,
+}
+
+impl Default for WindowSettings {
+    fn default() -> Self {
+        WindowSettings {
+            title: None,
+            width: 960,
+            height: 540,
+            resizable: true,
+            pixels_per_unit: 100.0,
+            filter: Filter::Smooth,
+        }
+    }
+}

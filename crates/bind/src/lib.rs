@@ -1,0 +1,1 @@
+//! Hotwick's Lua build, handles and bindings.

@@ -1,0 +1,1 @@
+//! A game folder to bundles: importers, checks and cache.

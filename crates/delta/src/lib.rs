@@ -1,0 +1,1 @@
+//! Old bytes and new bytes to a patch.

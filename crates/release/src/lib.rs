@@ -1,0 +1,1 @@
+//! Signed releases: manifests, stores and the updater.

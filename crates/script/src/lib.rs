@@ -1,0 +1,1 @@
+//! The Lua host: modules, tasks and reload.

@@ -1,0 +1,1 @@
+//! Scenes, entities and physics, with no graphics.
