@@ -1,1 +1,123 @@
 //! A game folder to bundles: importers, checks and cache.
+//!
+//! A build has three steps. `scan` lists the files and gives each its bundle's name. `import`
+//! turns one file into one bundle and a summary of what it needs, looking at no other file, so
+//! imports run in parallel and `cache` can keep each until its file changes. `link` checks the
+//! summaries against each other, on every build.
+
+mod cache;
+mod check;
+mod import;
+mod layout;
+mod link;
+mod problem;
+mod scan;
+mod ship;
+mod spelling;
+
+pub use check::{Report, Unused, check};
+pub use layout::is_input;
+pub use problem::{Problem, Problems};
+
+use cache::{Cache, Lease, Objects};
+use hotwick_assets::{BundleName, Content, GameSettings, Hash};
+use import::Facts;
+use ship::Shipment;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// One version of a game. Its bundles stay on disk until it is dropped, whatever is built meanwhile.
+#[derive(Debug)]
+pub struct Build {
+    pub settings: GameSettings,
+    bundles: Vec<BuiltBundle>,
+    objects: Objects,
+    _lease: Lease,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BuiltBundle {
+    pub name: BundleName,
+    /// BLAKE3 of the bundle's bytes.
+    pub hash: Hash,
+    pub size: u64,
+    /// The file that it was made from, relative to the game folder, with `/` between folders.
+    pub source: String,
+}
+
+/// Builds the game in the folder `game`, telling `progress` how many files are done of how many.
+///
+/// Builds of one folder take turns, also between processes.
+pub fn build(game: &Path, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Build, Problems> {
+    build_and_inspect(game, progress, |_, _| ()).map(|(build, ())| build)
+}
+
+impl Build {
+    /// Every bundle, sorted by name.
+    pub fn bundles(&self) -> impl Iterator<Item = &BuiltBundle> {
+        self.bundles.iter()
+    }
+
+    /// The file that holds a bundle's bytes. It must not be written to.
+    pub fn path(&self, bundle: &BuiltBundle) -> PathBuf {
+        self.objects.path(&bundle.hash)
+    }
+}
+
+impl Content for Build {
+    fn hash(&self, name: &str) -> Option<Hash> {
+        let found = self
+            .bundles
+            .binary_search_by_key(&name, |it| it.name.as_str());
+        Some(self.bundles[found.ok()?].hash)
+    }
+
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        let missing = || io::Error::new(io::ErrorKind::NotFound, format!("no bundle {name}"));
+        self.objects.read(&self.hash(name).ok_or_else(missing)?)
+    }
+}
+
+/// `inspect` sees what ships, even of a broken game, and may add problems of its own.
+fn build_and_inspect<T>(
+    game: &Path,
+    progress: &(dyn Fn(u64, u64) + Sync),
+    inspect: impl FnOnce(&Shipment, &mut Vec<Problem>) -> T,
+) -> Result<(Build, T), Problems> {
+    let game = scan::locate(game)?;
+    let cache = Cache::open(&game).map_err(cache::unwritable)?;
+    let (listing, mut problems) = scan::scan(&game);
+    let shipment = ship::gather(&listing, &cache, progress).map_err(cache::unwritable)?;
+    problems.extend(link::verify(&shipment));
+    let findings = inspect(&shipment, &mut problems);
+
+    let mut bundles = Vec::new();
+    let mut settings = None;
+    for (source, imported) in shipment.files() {
+        if let Facts::Settings(json) = &imported.facts {
+            settings = serde_json::from_str(json).ok();
+        }
+        bundles.extend(imported.bundle.map(|stored| BuiltBundle {
+            name: source.name.clone(),
+            hash: stored.hash,
+            size: stored.size,
+            source: source.path.clone(),
+        }));
+    }
+    // A broken game is saved too, so that the build after the cure has only that file to do.
+    let kept = cache.save(shipment.entries()).map_err(cache::unwritable)?;
+    drop(shipment);
+    let lease = problems.is_empty().then(|| cache.lease(&bundles));
+    let lease = lease.transpose().map_err(cache::unwritable)?;
+    cache.sweep(&kept).map_err(cache::unwritable)?;
+    let (Some(settings), Some(lease)) = (settings, lease) else {
+        return Err(Problems::new(problems));
+    };
+    let build = Build {
+        settings,
+        bundles,
+        objects: cache.objects.clone(),
+        _lease: lease,
+    };
+    Ok((build, findings))
+}

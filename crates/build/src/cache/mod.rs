@@ -1,0 +1,211 @@
+//! What earlier builds of a game folder made. Anything here may be lost, at the cost of time.
+//!
+//! ```text
+//! .hotwick/.gitignore
+//! .hotwick/cache/lock        locked by the build in progress
+//! .hotwick/cache/index       each file's stamp and import; see `index`
+//! .hotwick/cache/bundles/    named by hash; see `objects`
+//! .hotwick/cache/leases/     the bundles that running programs still read; see `lease`
+//! ```
+
+mod index;
+mod lease;
+mod objects;
+mod stamp;
+
+pub use index::Entry;
+pub use lease::Lease;
+pub use objects::{Objects, Stored};
+pub use stamp::Stamp;
+
+use crate::BuiltBundle;
+use crate::import::{self, Imported};
+use crate::problem::Problem;
+use crate::scan::Source;
+use hotwick_assets::Hash;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+const FOLDER: &str = ".hotwick";
+const INDEX: &str = "index";
+const LEASES: &str = "leases";
+
+/// The cache, locked against other builds until it is dropped.
+pub struct Cache {
+    pub objects: Objects,
+    folder: PathBuf,
+    /// By path, as the last build left them.
+    entries: FxHashMap<String, Entry>,
+    /// The path of an entry with each key, by which renamed files find their imports.
+    paths: OnceLock<FxHashMap<Hash, String>>,
+    /// The bundles on disk when this build began.
+    inventory: objects::Inventory,
+    /// Of a file written when this build began, which tells the time by the file system's clock.
+    began: Stamp,
+    _lock: File,
+}
+
+pub fn unwritable(error: io::Error) -> Problem {
+    let cure = "make the game folder writable, free some disk space, or delete this folder";
+    Problem::new(
+        FOLDER,
+        None,
+        format!("cannot write the cache ({error}); {cure}"),
+    )
+}
+
+impl Cache {
+    pub fn open(game: &Path) -> io::Result<Cache> {
+        let folder = game.join(FOLDER).join("cache");
+        make_folder(&folder)?;
+        let mut lock = open_or_create(&folder.join("lock"))?;
+        lock.lock()?;
+        lock.write_all(b"\n")?;
+        let ignore = game.join(FOLDER).join(".gitignore");
+        if !ignore.exists() {
+            fs::write(ignore, "*\n")?;
+        }
+        make_folder(&folder.join(LEASES))?;
+        let objects = Objects::new(folder.join("bundles"));
+        let read_index = || index::read(&folder.join(INDEX)).unwrap_or_default();
+        let (entries, inventory) = rayon::join(read_index, || objects.inventory());
+        Ok(Cache {
+            objects,
+            folder,
+            entries,
+            paths: OnceLock::new(),
+            inventory: inventory?,
+            began: Stamp::of(&lock.metadata()?),
+            _lock: lock,
+        })
+    }
+
+    /// A file's import, done again only if its bytes are new. Fails only if the cache does.
+    pub fn import(&self, source: &Source) -> io::Result<Cow<'_, Entry>> {
+        let stamp = source.stamp.as_ref().ok().copied();
+        let stamp = stamp.filter(|stamp| stamp.is_settled_at(&self.began));
+        let last = self.intact_entry(&source.path);
+        if let Some(last) = last.filter(|last| stamp.is_some() && last.stamp == stamp) {
+            return Ok(Cow::Borrowed(last));
+        }
+        let bytes = match import::read(source) {
+            Ok(bytes) => bytes,
+            Err(message) => {
+                // With no stamp and no key, the next build tries again.
+                let imported = Imported::failed(None, message);
+                return Ok(Cow::Owned(Entry {
+                    stamp: None,
+                    key: None,
+                    imported,
+                }));
+            }
+        };
+        let key = Some(import::key(source, &bytes));
+        let known = last.filter(|last| last.key == key);
+        let imported = match known.or_else(|| self.entry_with_key(&key?)) {
+            Some(known) => known.imported.clone(),
+            None => {
+                let (mut imported, bundle) = import::import(source, &bytes);
+                let store = |bundle: Vec<u8>| self.objects.write(&bundle, &self.inventory);
+                imported.bundle = bundle.map(store).transpose()?;
+                imported
+            }
+        };
+        Ok(Cow::Owned(Entry {
+            stamp,
+            key,
+            imported,
+        }))
+    }
+
+    /// Records each path's entry, and gives the bundles that they name. A path with no entry keeps
+    /// its last one, since a mistake in one file can hide a great many others for a moment.
+    pub fn save<'a>(
+        &'a self,
+        entries: impl Iterator<Item = (&'a str, Option<&'a Entry>)>,
+    ) -> io::Result<FxHashSet<Hash>> {
+        let mut changed = false;
+        let mut kept = Vec::new();
+        for (path, entry) in entries {
+            let last = self.entries.get(path);
+            changed |= entry
+                .zip(last)
+                .is_some_and(|(entry, last)| !entry.is_same(last));
+            changed |= entry.is_some() && last.is_none();
+            kept.extend(entry.or(last).map(|entry| (path, entry)));
+        }
+        if changed || kept.len() != self.entries.len() {
+            index::write(&self.folder.join(INDEX), &kept)?;
+        }
+        let bundles = kept.iter().filter_map(|(_, entry)| entry.imported.bundle);
+        Ok(bundles.map(|stored| stored.hash).collect())
+    }
+
+    pub fn lease(&self, bundles: &[BuiltBundle]) -> io::Result<Lease> {
+        let hashes: Vec<_> = bundles.iter().map(|bundle| bundle.hash).collect();
+        Lease::take(&self.folder.join(LEASES), &hashes)
+    }
+
+    /// Deletes the bundles that are neither in `kept` nor leased.
+    pub fn sweep(&self, kept: &FxHashSet<Hash>) -> io::Result<()> {
+        let mut unwanted: FxHashSet<_> = self.inventory.hashes().collect();
+        unwanted.retain(|hash| !kept.contains(hash));
+        for lease in lease::live(&self.folder.join(LEASES))? {
+            if !unwanted.is_empty() {
+                for hash in lease::hashes(&lease)? {
+                    unwanted.remove(&hash);
+                }
+            }
+        }
+        for hash in unwanted {
+            discard(&self.objects.path(&hash));
+        }
+        Ok(())
+    }
+
+    fn intact_entry(&self, path: &str) -> Option<&Entry> {
+        let entry = self.entries.get(path)?;
+        let intact = entry
+            .imported
+            .bundle
+            .is_none_or(|it| self.inventory.has(&it));
+        intact.then_some(entry)
+    }
+
+    fn entry_with_key(&self, key: &Hash) -> Option<&Entry> {
+        let paths = self.paths.get_or_init(|| {
+            let entries = self.entries.iter();
+            entries
+                .filter_map(|(path, it)| Some((it.key?, path.clone())))
+                .collect()
+        });
+        self.intact_entry(paths.get(key)?)
+    }
+}
+
+/// Opens a file for writing from its start, without emptying it under a reader.
+fn open_or_create(path: &Path) -> io::Result<File> {
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+}
+
+/// Makes one of the cache's folders, in place of a file if one is in the way.
+fn make_folder(path: &Path) -> io::Result<()> {
+    if !path.is_dir() {
+        discard(path);
+        fs::create_dir_all(path)?;
+    }
+    Ok(())
+}
+
+/// What cannot be deleted now, perhaps because a virus scanner has it open, waits for a later build.
+fn discard(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+}

@@ -1,0 +1,233 @@
+//! One file to one bundle. An import depends only on what [`key`] hashes.
+
+mod atlas;
+mod document;
+mod entities;
+mod media;
+mod script;
+mod settings;
+
+use crate::cache::Stored;
+use crate::layout;
+use crate::scan::{self, Source};
+use hotwick_assets::{Bundle, BundleName, Hash, Kind};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+const MIB: u64 = 1 << 20;
+const MAX_TEXT_SIZE: u64 = 64 * MIB;
+const MAX_FILE_SIZE: u64 = 1024 * MIB;
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+
+/// All that a build needs to know of a file, so that it need not be read again.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Imported {
+    /// `None` if there are faults.
+    pub bundle: Option<Stored>,
+    /// The problems that show in this file alone: a line, and a cause with its cure.
+    pub faults: Vec<(Option<u32>, String)>,
+    pub references: Vec<Reference>,
+    /// The modules that it names as behaviours, with their lines.
+    pub behaviours: Vec<(u32, String)>,
+    pub mentions: Vec<Mention>,
+    pub facts: Facts,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reference {
+    pub line: u32,
+    pub written: String,
+    pub target: BundleName,
+    pub kinds: Vec<Kind>,
+    /// The level of the entity that makes it, from 1 at the top of the file.
+    pub level: u32,
+    /// What a sprite shows of the atlas that this names, with the line that says so.
+    pub parts: Vec<(u32, AtlasPart)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum AtlasPart {
+    NumberedFrame(u32),
+    NamedFrame(String),
+    Animation(String),
+}
+
+/// An id in a string, which makes no dependency.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Mention {
+    pub line: u32,
+    pub target: BundleName,
+    /// It goes straight to a call that loads it, so it is certainly meant as an id.
+    pub loaded: bool,
+}
+
+/// What checks between files need to know of a file's contents.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub enum Facts {
+    #[default]
+    None,
+    /// As JSON.
+    Settings(String),
+    Texture([u32; 2]),
+    Atlas {
+        json: String,
+        grid_line: u32,
+        /// In the order of the frames' names.
+        frame_lines: Vec<u32>,
+    },
+    /// Not counting what prefabs add.
+    Entities {
+        count: u64,
+        levels: u32,
+    },
+}
+
+pub fn read(source: &Source) -> Result<Vec<u8>, String> {
+    let limit = if is_text(source.kind) {
+        MAX_TEXT_SIZE
+    } else {
+        MAX_FILE_SIZE
+    };
+    if source.stamp.clone()?.size > limit {
+        let (kind, limit) = (source.kind, limit / MIB);
+        return Err(format!(
+            "a {kind} file may be at most {limit} MiB; split it"
+        ));
+    }
+    std::fs::read(&source.disk).map_err(scan::unreadable)
+}
+
+pub fn key(source: &Source, bytes: &[u8]) -> Hash {
+    let mut hasher = blake3::Hasher::new();
+    hasher
+        .update(&[source.kind as u8])
+        .update(source.folder.as_bytes());
+    hasher.update(&[0]).update(bytes).finalize().into()
+}
+
+/// A file's summary, and its bundle's bytes unless it has faults.
+pub fn import(source: &Source, bytes: &[u8]) -> (Imported, Option<Vec<u8>>) {
+    let mut importer = Importer {
+        folder: &source.folder,
+        imported: Imported::default(),
+    };
+    let payload = importer.payload(source.kind, bytes);
+    let imported = importer.imported;
+    let Some(payload) = payload.filter(|_| imported.faults.is_empty()) else {
+        return (imported, None);
+    };
+    // Loading the settings must not load every scene.
+    let references = imported
+        .references
+        .iter()
+        .filter(|_| source.kind != Kind::Settings);
+    let mut dependencies: Vec<_> = references.map(|it| it.target.clone()).collect();
+    dependencies.sort_unstable();
+    dependencies.dedup();
+    let bundle = Bundle {
+        kind: source.kind,
+        dependencies,
+        payload: &payload,
+    };
+    (imported, Some(bundle.encode()))
+}
+
+impl Imported {
+    pub fn failed(line: Option<u32>, message: String) -> Imported {
+        Imported {
+            faults: vec![(line, message)],
+            ..Imported::default()
+        }
+    }
+}
+
+/// An import in progress. Whatever gives `None` has recorded a fault.
+struct Importer<'a> {
+    folder: &'a str,
+    imported: Imported,
+}
+
+impl Importer<'_> {
+    fn payload<'b>(&mut self, kind: Kind, bytes: &'b [u8]) -> Option<Cow<'b, [u8]>> {
+        self.or_fault(None, may_ship(bytes))?;
+        let json = match kind {
+            Kind::Data => return Some(bytes.into()),
+            Kind::Font => {
+                return self
+                    .or_fault(None, media::font(bytes))
+                    .map(|()| bytes.into());
+            }
+            Kind::Sound => {
+                return self
+                    .or_fault(None, media::sound(bytes))
+                    .map(|()| bytes.into());
+            }
+            Kind::Texture => {
+                let (payload, size) = self.or_fault(None, media::texture(bytes))?;
+                self.imported.facts = Facts::Texture(size);
+                return Some(payload.into());
+            }
+            Kind::Script => return script::import(self, bytes).map(Cow::from),
+            Kind::Settings => settings::import(self, bytes),
+            Kind::Atlas => atlas::import(self, bytes),
+            Kind::Prefab => entities::import_prefab(self, bytes),
+            Kind::Scene => entities::import_scene(self, bytes),
+        };
+        Some(json?.into_bytes().into())
+    }
+
+    fn fault(&mut self, line: impl Into<Option<u32>>, message: impl Into<String>) {
+        self.imported.faults.push((line.into(), message.into()));
+    }
+
+    fn or_fault<T>(&mut self, line: Option<u32>, result: Result<T, String>) -> Option<T> {
+        result.map_err(|message| self.fault(line, message)).ok()
+    }
+
+    fn text<'b>(&mut self, bytes: &'b [u8]) -> Option<&'b str> {
+        let result = str::from_utf8(bytes).map_err(|error| error.valid_up_to());
+        let result = result.map(|text| text.strip_prefix('\u{feff}').unwrap_or(text));
+        let fault = |valid: usize| {
+            let line = bytes[..valid].split(|byte| *byte == b'\n').count() as u32;
+            self.fault(
+                line,
+                "this is not UTF-8 text; save the file with the encoding UTF-8",
+            );
+        };
+        result.map_err(fault).ok()
+    }
+
+    /// Rewrites a reference to its bundle's name, and records it.
+    fn refer(
+        &mut self,
+        line: u32,
+        name: &mut BundleName,
+        kinds: &[Kind],
+    ) -> Option<&mut Reference> {
+        let target = self.or_fault(Some(line), layout::resolve(self.folder, name.as_str()))?;
+        self.imported.references.push(Reference {
+            line,
+            written: std::mem::replace(name, target.clone()).0,
+            target,
+            kinds: kinds.to_vec(),
+            level: 0,
+            parts: Vec::new(),
+        });
+        self.imported.references.last_mut()
+    }
+}
+
+fn is_text(kind: Kind) -> bool {
+    !matches!(kind, Kind::Texture | Kind::Sound | Kind::Font | Kind::Data)
+}
+
+fn may_ship(bytes: &[u8]) -> Result<(), String> {
+    if bytes.starts_with(LFS_POINTER) {
+        return Err("it is a Git LFS pointer, not the file itself; run `git lfs pull`".to_owned());
+    }
+    Ok(())
+}
+
+fn to_json(data: &impl Serialize) -> String {
+    serde_json::to_string(data).expect("game data has only strings as keys")
+}

@@ -1,0 +1,131 @@
+//! Lua files: their syntax, and the ids in their strings.
+
+use super::{Importer, Mention};
+use hotwick_assets::ResourceId;
+
+/// Functions whose first argument is a resource, whatever table or local they are called through.
+const LOADERS: [&str; 6] = ["load", "load_async", "read", "spawn", "play", "music"];
+
+pub fn import<'a>(importer: &mut Importer, bytes: &'a [u8]) -> Option<&'a [u8]> {
+    let text = importer.text(bytes)?;
+    // The real name is left out so that the import outlives a rename.
+    if let Err(message) = hotwick_bind::check_syntax("script", text.as_bytes()) {
+        let placed = message
+            .strip_prefix("script:")
+            .and_then(|it| it.split_once(": "));
+        let (line, cause) = placed.unwrap_or(("", &message));
+        importer.fault(
+            line.parse::<u32>().ok(),
+            format!("{cause}; correct the Lua syntax"),
+        );
+    }
+    importer.imported.mentions = mentions(text);
+    Some(text.as_bytes())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token<'a> {
+    Word(&'a str),
+    /// What is between the quotes, with escapes as they were written.
+    Text(&'a str),
+    Symbol(char),
+}
+
+fn mentions(source: &str) -> Vec<Mention> {
+    use Token::{Symbol, Text, Word};
+    let mut mentions = Vec::new();
+    let mut lexer = Lexer {
+        rest: source,
+        line: 1,
+    }
+    .peekable();
+    let mut before = [Symbol(';'); 2];
+    while let Some((line, token)) = lexer.next() {
+        if let Text(text) = token
+            && let Ok(id) = text.parse::<ResourceId>()
+        {
+            let called = match (before, lexer.peek()) {
+                ([Word(name), Symbol('(')], Some((_, Symbol(',' | ')')))) => name,
+                ([_, Word(name)], _) => name,
+                _ => "",
+            };
+            mentions.push(Mention {
+                line,
+                target: id.into(),
+                loaded: LOADERS.contains(&called),
+            });
+        }
+        before = [before[1], token];
+    }
+    mentions
+}
+
+/// Gives each token with its line, skipping comments. It accepts anything: Lua judges the syntax.
+struct Lexer<'a> {
+    rest: &'a str,
+    line: u32,
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = (u32, Token<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            self.advance_while(char::is_whitespace);
+            if !self.rest.starts_with("--") {
+                break;
+            }
+            self.advance("--".len());
+            if self.long_string().is_none() {
+                self.advance_while(|c| c != '\n' && c != '\r');
+            }
+        }
+        let line = self.line;
+        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let token = match self.rest.chars().next()? {
+            quote @ ('"' | '\'') => Token::Text(self.short_string(quote)),
+            first if is_word(first) => Token::Word(self.advance_while(is_word)),
+            symbol => self.long_string().map(Token::Text).unwrap_or_else(|| {
+                self.advance(symbol.len_utf8());
+                Token::Symbol(symbol)
+            }),
+        };
+        Some((line, token))
+    }
+}
+
+impl<'a> Lexer<'a> {
+    fn advance(&mut self, length: usize) -> &'a str {
+        let (passed, rest) = self.rest.split_at(length.min(self.rest.len()));
+        self.line += passed.bytes().filter(|byte| *byte == b'\n').count() as u32;
+        self.rest = rest;
+        passed
+    }
+
+    fn advance_while(&mut self, mut keep: impl FnMut(char) -> bool) -> &'a str {
+        self.advance(self.rest.find(|c| !keep(c)).unwrap_or(usize::MAX))
+    }
+
+    fn short_string(&mut self, quote: char) -> &'a str {
+        self.advance(1);
+        let mut escaped = false;
+        let text = self.advance_while(|c| {
+            let inside = escaped || c != quote;
+            escaped = !escaped && c == '\\';
+            inside
+        });
+        self.advance(1);
+        text
+    }
+
+    fn long_string(&mut self) -> Option<&'a str> {
+        let opened = self.rest.strip_prefix('[')?;
+        let level = opened.bytes().take_while(|byte| *byte == b'=').count();
+        let body = opened[level..].strip_prefix('[')?;
+        let closer = format!("]{}]", &opened[..level]);
+        self.advance(closer.len());
+        let text = self.advance(body.find(&closer).unwrap_or(usize::MAX));
+        self.advance(closer.len());
+        Some(text)
+    }
+}

@@ -1,0 +1,80 @@
+//! `game.toml`.
+
+use super::{Facts, Importer, document, to_json};
+use hotwick_assets::{GameSettings, Kind, Texture};
+use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
+
+const MAX_NAME_BYTES: usize = 128;
+/// A window is drawn into a texture.
+const WINDOW_SIDES: RangeInclusive<u32> = 1..=Texture::MAX_SIDE;
+const PIXELS_PER_UNIT: RangeInclusive<f32> = 0.001..=1_000_000.0;
+
+pub fn import(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
+    let (mut settings, document) = document::read::<GameSettings>(importer, bytes)?;
+    let root = document.root();
+    if let Some(cure) = unfit_for_folder(&settings.name) {
+        let message = format!(
+            "{:?} cannot name a folder on every system; {cure}",
+            settings.name
+        );
+        importer.fault(root.field("name").line(), message);
+    }
+    let window = &settings.window;
+    for (field, side) in [("width", window.width), ("height", window.height)] {
+        if !WINDOW_SIDES.contains(&side) {
+            let (least, most) = WINDOW_SIDES.into_inner();
+            let message = format!("a window's {field} cannot be {side}; use {least} to {most}");
+            importer.fault(root.field("window").field(field).line(), message);
+        }
+    }
+    if !PIXELS_PER_UNIT.contains(&window.pixels_per_unit) {
+        let (least, most) = PIXELS_PER_UNIT.into_inner();
+        let message = format!("`pixels_per_unit` is not usable; use {least} to {most}");
+        importer.fault(
+            root.field("window").field("pixels_per_unit").line(),
+            message,
+        );
+    }
+    let mut lines = FxHashMap::default();
+    for (index, scene) in settings.scenes.iter_mut().enumerate() {
+        let place = root.field("scenes").item(index);
+        importer.refer(place.field("id").line(), &mut scene.id, &[Kind::Scene]);
+        let (name, line) = (&scene.name, place.field("name").line());
+        if name.is_empty() {
+            importer.fault(line, "this scene's name is empty; give it one");
+        } else if let Some(other) = lines.insert(name, line) {
+            let message = format!("the scene on line {other} is also named {name:?}; rename one");
+            importer.fault(line, message);
+        }
+    }
+    let json = to_json(&settings);
+    importer.imported.facts = Facts::Settings(json.clone());
+    Some(json)
+}
+
+/// The cure, if Windows, macOS or Linux would refuse or hide a folder of this name.
+fn unfit_for_folder(name: &str) -> Option<String> {
+    const FORBIDDEN: &str = r#"/\:*?"<>|"#;
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or(name)
+        .trim_end()
+        .to_ascii_uppercase();
+    let port = stem.strip_suffix(|c: char| c.is_ascii_digit() || "¹²³".contains(c));
+    let is_device =
+        matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL") || matches!(port, Some("COM" | "LPT"));
+    let edges = ['.', ' '];
+    if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        Some(format!("use 1 to {MAX_NAME_BYTES} bytes"))
+    } else if name.contains(|c: char| c.is_control() || FORBIDDEN.contains(c)) {
+        Some(format!(
+            "leave out {FORBIDDEN} and control characters, which [window] title may have"
+        ))
+    } else if name.starts_with(edges) || name.ends_with(edges) {
+        Some("do not start or end it with a dot or a space".to_owned())
+    } else {
+        is_device.then(|| "choose one that is not a Windows device".to_owned())
+    }
+}

@@ -1,0 +1,208 @@
+//! What paths in a game folder mean: which are read, and which bundle each one names.
+//!
+//! Naming needs only the text of a path, never the disk. A reference written before a rename
+//! therefore gives the same name as the file does after it.
+
+use hotwick_assets::{BundleName, Kind, ResourceId};
+use std::path::{Component, Path};
+
+pub const SETTINGS_FILE: &str = "game.toml";
+pub const BOOT_SCRIPT: &str = "scripts/init.lua";
+pub const RESOURCES: &str = "res";
+/// In the order that `require` searches them.
+pub const SCRIPT_FOLDERS: [&str; 2] = ["scripts", "common"];
+pub const PRIVATE_FOLDERS: [&str; 2] = ["server", "tests"];
+
+/// A folder in `res/`, or `res/` itself.
+#[derive(Clone)]
+pub struct Folder {
+    /// Its path with numbered folders cut to their numbers.
+    pub name: String,
+    /// The numbers that lead to it. `None` at and below an unnumbered folder, where numbers are
+    /// ordinary text.
+    numbers: Option<Vec<u32>>,
+}
+
+/// What a file in `res/` is known by.
+pub enum Naming {
+    Id(ResourceId),
+    Path(BundleName),
+    /// It has a number, and the numbered folders above it are not exactly two.
+    WrongDepth,
+}
+
+/// Whether a change to this path, relative to the game folder, can affect a build.
+pub fn is_input(game_relative: &Path) -> bool {
+    let mut parts = game_relative
+        .components()
+        .filter(|it| *it != Component::CurDir);
+    let Some(top) = parts.next().and_then(|it| it.as_os_str().to_str()) else {
+        return false;
+    };
+    let is_read = top == SETTINGS_FILE || top == RESOURCES || SCRIPT_FOLDERS.contains(&top);
+    is_read && !parts.any(|part| is_stray(&part.as_os_str().to_string_lossy()))
+}
+
+/// Whether a file or folder of this name was left by an editor or a system, not by an author.
+pub fn is_stray(name: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "thumbs.db",
+        "ehthumbs.db",
+        "desktop.ini",
+        "__macosx",
+        "@eadir",
+        "icon\r",
+        "$recycle.bin",
+    ];
+    const EXTENSIONS: [&str; 11] = [
+        "swp",
+        "swo",
+        "swx",
+        "tmp",
+        "bak",
+        "orig",
+        "rej",
+        "meta",
+        "crswap",
+        "crdownload",
+        "kate-swp",
+    ];
+    let name = name.to_ascii_lowercase();
+    let extension = extension(&name);
+    let blender_backup = extension.strip_prefix("blend").is_some_and(is_number);
+    // Safe saving writes `name.tmp.<process>.<time>`, then renames it.
+    let half_saved = name.contains(".tmp.") && extension.starts_with(|c: char| c.is_ascii_digit());
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || name.contains("___jb_")
+        || name.ends_with(":zone.identifier")
+        || name == "4913" // Vim writes this to learn whether it may write to a folder.
+        || blender_backup
+        || half_saved
+        || NAMES.contains(&name.as_str())
+        || EXTENSIONS.contains(&extension)
+}
+
+pub fn resource_kind(file: &str) -> Kind {
+    match extension(file).to_ascii_lowercase().as_str() {
+        "png" | "jpg" | "jpeg" | "webp" => Kind::Texture,
+        "atlas" => Kind::Atlas,
+        "prefab" => Kind::Prefab,
+        "scene" => Kind::Scene,
+        "wav" | "ogg" | "mp3" | "flac" => Kind::Sound,
+        "ttf" | "otf" => Kind::Font,
+        _ => Kind::Data,
+    }
+}
+
+/// The bundle name of a Lua file, or `None` for any other file.
+pub fn script_name(path: &str) -> Option<BundleName> {
+    let (stem, extension) = path.rsplit_once('.')?;
+    let is_lua = extension.eq_ignore_ascii_case("lua");
+    is_lua.then(|| BundleName(format!("{stem}.lua")))
+}
+
+/// The bundles that may hold a module, in the order that `require` tries them.
+pub fn module_names(module: &str) -> impl Iterator<Item = String> {
+    let path = module.replace('.', "/");
+    let in_folder = move |top| {
+        [
+            format!("{top}/{path}.lua"),
+            format!("{top}/{path}/init.lua"),
+        ]
+    };
+    SCRIPT_FOLDERS.into_iter().flat_map(in_folder)
+}
+
+/// The bundle that a reference names, when written in a file of the folder with this name.
+pub fn resolve(folder: &str, written: &str) -> Result<BundleName, String> {
+    let not_an_id = match written.parse::<ResourceId>() {
+        Ok(id) => return Ok(id.into()),
+        Err(error) => error,
+    };
+    let refuse = |why| Err(format!("{written:?} {why}"));
+    let outside = "is outside res/; move the file into res/ and refer to it there";
+    if written.starts_with(['/', '\\']) || written.get(1..2) == Some(":") {
+        return refuse("is an absolute path; write an id, or a path from this file's folder");
+    }
+    let mut parts: Vec<_> = folder.split_terminator('/').collect();
+    for part in written.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.is_empty() => return refuse(outside),
+            ".." => parts.truncate(parts.len() - 1),
+            _ => parts.push(part),
+        }
+    }
+    // Without this, the mistyped id "2,1" would quietly name the file beside this one numbered 2.
+    let last = written.rsplit(['/', '\\']).next().unwrap_or_default();
+    if !extension(last).starts_with(char::is_alphabetic) {
+        return Err(format!("{not_an_id}, or a path with the file's extension"));
+    }
+    let [RESOURCES, folders @ .., file] = parts.as_slice() else {
+        return refuse(outside);
+    };
+    let folder = folders
+        .iter()
+        .fold(Folder::top(), |it, name| it.child(name));
+    match folder.file(file) {
+        Naming::Id(id) => Ok(id.into()),
+        Naming::Path(name) => Ok(name),
+        Naming::WrongDepth => {
+            refuse("leads to a numbered file that is not two folders below res/; correct the path")
+        }
+    }
+}
+
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+impl Folder {
+    pub fn top() -> Folder {
+        Folder {
+            name: RESOURCES.to_owned(),
+            numbers: Some(Vec::new()),
+        }
+    }
+
+    pub fn child(&self, name: &str) -> Folder {
+        match (&self.numbers, ResourceId::leading_number(name)) {
+            (Some(numbers), Some((number, _))) => Folder {
+                name: format!("{}/{number}", self.name),
+                numbers: Some([numbers.as_slice(), &[number]].concat()),
+            },
+            _ => Folder {
+                name: format!("{}/{name}", self.name),
+                numbers: None,
+            },
+        }
+    }
+
+    pub fn file(&self, name: &str) -> Naming {
+        match (self.numbers.as_deref(), ResourceId::leading_number(name)) {
+            (Some(&[pack, group]), Some((res, _))) => Naming::Id(ResourceId { pack, group, res }),
+            (Some(_), Some(_)) => Naming::WrongDepth,
+            _ => Naming::Path(BundleName(format!("{}/{name}", self.name))),
+        }
+    }
+}
+
+/// The id in a numbered resource's bundle name.
+pub fn id_of(name: &BundleName) -> Option<ResourceId> {
+    name.as_str().strip_prefix("res/")?.parse().ok()
+}
+
+fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+fn is_number(text: &str) -> bool {
+    text.parse::<u32>().is_ok()
+}

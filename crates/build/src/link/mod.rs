@@ -1,0 +1,175 @@
+//! The checks between files: that what a file names exists and suits it.
+
+mod missing;
+mod nesting;
+
+pub use missing::missing_id;
+
+use crate::import::{AtlasPart, Facts, Imported, Reference};
+use crate::problem::Problem;
+use crate::scan::Source;
+use crate::ship::Shipment;
+use crate::{layout, spelling};
+use hotwick_assets::{AtlasData, FrameName, Kind};
+use missing::Suggester;
+use rayon::prelude::*;
+use std::sync::OnceLock;
+
+/// Every problem of the files that ship.
+pub fn verify(shipment: &Shipment) -> Vec<Problem> {
+    let sources = &shipment.listing.sources;
+    let linker = Linker {
+        shipment,
+        suggester: Suggester::new(sources),
+        atlases: sources.iter().map(|_| OnceLock::new()).collect(),
+    };
+    let each_file = || {
+        let places = (0..sources.len()).into_par_iter();
+        places.flat_map_iter(|place| linker.verify(place)).collect()
+    };
+    let (mut problems, nesting): (Vec<_>, _) = rayon::join(each_file, || nesting::verify(shipment));
+    problems.extend(nesting);
+    problems
+}
+
+/// The cure, if an atlas has no such frame.
+pub fn missing_frame(atlas: &AtlasData, frame: &FrameName) -> Option<String> {
+    if atlas.rectangle(frame, [1, 1]).is_some() {
+        return None;
+    }
+    let numbered = atlas
+        .grid
+        .map(|[columns, rows]| u64::from(columns) * u64::from(rows));
+    Some(match (frame, numbered) {
+        (FrameName::Name(name), _) if !atlas.frames.is_empty() => {
+            spelling::choose_from(name, atlas.frames.keys().map(String::as_str))
+        }
+        (_, Some(count)) => format!("use a number from 1 to {count}, without quotes"),
+        (_, None) => "use a frame's name in quotes, or give the atlas a grid".to_owned(),
+    })
+}
+
+struct Linker<'a> {
+    shipment: &'a Shipment<'a>,
+    suggester: Suggester<'a>,
+    /// By place, each parsed when first needed.
+    atlases: Vec<OnceLock<Option<Box<AtlasData>>>>,
+}
+
+impl Linker<'_> {
+    fn verify(&self, place: usize) -> Vec<Problem> {
+        let Some(imported) = self.shipment.imported(place) else {
+            return Vec::new();
+        };
+        let source = &self.shipment.listing.sources[place];
+        let mut problems = Vec::new();
+        let mut report = |line, message| problems.push(Problem::new(&source.path, line, message));
+        for (line, message) in &imported.faults {
+            report(*line, message.clone());
+        }
+        let mut report = |line, message| report(Some(line), message);
+        for reference in &imported.references {
+            self.verify_reference(source, reference, &mut report);
+        }
+        for (line, module) in &imported.behaviours {
+            let exists = layout::module_names(module).any(|it| self.shipment.find(&it).is_some());
+            if !exists {
+                report(*line, self.suggester.missing_module(module));
+            }
+        }
+        self.verify_frames(place, imported, &mut report);
+        problems
+    }
+
+    fn verify_reference(
+        &self,
+        from: &Source,
+        it: &Reference,
+        report: &mut impl FnMut(u32, String),
+    ) {
+        let Some(place) = self.shipment.find(it.target.as_str()) else {
+            return report(it.line, self.suggester.missing_file(from, it));
+        };
+        let Source { path, kind, .. } = &self.shipment.listing.sources[place];
+        if !it.kinds.contains(kind) {
+            let wanted: Vec<_> = it.kinds.iter().map(Kind::to_string).collect();
+            let (written, wanted) = (&it.written, wanted.join(" or "));
+            let message = format!("{written:?} is the {kind} file {path}; name a {wanted} here");
+            return report(it.line, message);
+        }
+        for (line, part) in &it.parts {
+            if *kind == Kind::Texture {
+                let cause = format!("{path} is a texture, which has no frames or animations");
+                report(*line, format!("{cause}; name an atlas as `image`"));
+            } else if let Some(lack) = self.atlas(place).and_then(|it| missing_part(it, part)) {
+                report(*line, format!("{path} has no {lack}"));
+            }
+        }
+    }
+
+    /// Checks that an atlas's frames lie inside its texture.
+    fn verify_frames(
+        &self,
+        place: usize,
+        imported: &Imported,
+        report: &mut impl FnMut(u32, String),
+    ) -> Option<()> {
+        let Facts::Atlas {
+            grid_line,
+            frame_lines,
+            ..
+        } = &imported.facts
+        else {
+            return None;
+        };
+        let atlas = self.atlas(place)?;
+        let texture = self.shipment.find(atlas.image.as_str())?;
+        let Facts::Texture([width, height]) = self.shipment.imported(texture)?.facts else {
+            return None;
+        };
+        let path = &self.shipment.listing.sources[texture].path;
+        let texture = || format!("{path}, which is {width} by {height} pixels");
+        if atlas
+            .grid
+            .is_some_and(|[columns, rows]| columns > width || rows > height)
+        {
+            let cure = "write the number of columns and rows";
+            report(
+                *grid_line,
+                format!("the grid is too fine for {}; {cure}", texture()),
+            );
+        }
+        for ((name, [left, top, wide, high]), line) in atlas.frames.iter().zip(frame_lines) {
+            if left.saturating_add(*wide) > width || top.saturating_add(*high) > height {
+                let cure = "correct its [left, top, width, height]";
+                report(
+                    *line,
+                    format!("frame {name:?} reaches outside {}; {cure}", texture()),
+                );
+            }
+        }
+        Some(())
+    }
+
+    fn atlas(&self, place: usize) -> Option<&AtlasData> {
+        let parse = || match &self.shipment.imported(place)?.facts {
+            Facts::Atlas { json, .. } => serde_json::from_str(json).ok(),
+            _ => None,
+        };
+        self.atlases[place].get_or_init(parse).as_deref()
+    }
+}
+
+/// What an atlas lacks, and the cure.
+fn missing_part(atlas: &AtlasData, part: &AtlasPart) -> Option<String> {
+    let frame = match part {
+        AtlasPart::NumberedFrame(number) => FrameName::Number(*number),
+        AtlasPart::NamedFrame(name) => FrameName::Name(name.clone()),
+        AtlasPart::Animation(name) if atlas.animations.contains_key(name) => return None,
+        AtlasPart::Animation(name) => {
+            let cure = spelling::choose_from(name, atlas.animations.keys().map(String::as_str));
+            return Some(format!("animation {name:?}; {cure}"));
+        }
+    };
+    missing_frame(atlas, &frame).map(|cure| format!("frame {frame}; {cure}"))
+}

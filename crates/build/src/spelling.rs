@@ -1,0 +1,34 @@
+//! Guessing what a misspelt word was meant to be.
+
+/// A slip changes at most one letter in this many.
+const LETTERS_PER_SLIP: usize = 3;
+/// Comparing costs the product of two lengths, and no real name is longer than this.
+const LONGEST_WORD: usize = 255;
+const MOST_LISTED: usize = 20;
+
+/// The candidate closest to `word`, ignoring letter case, if it is close enough to be a slip.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = (word.len() <= LONGEST_WORD).then(|| word.to_lowercase())?;
+    let slips = (word.chars().count() / LETTERS_PER_SLIP).max(1);
+    let distance = |candidate: &str| strsim::osa_distance(&word, &candidate.to_lowercase());
+    let scored = candidates.into_iter().map(|it| (distance(it), it));
+    scored
+        .min()
+        .filter(|best| best.0 <= slips)
+        .map(|best| best.1)
+}
+
+/// The cure for a word that is not one of `choices`.
+pub fn choose_from<'a>(word: &str, choices: impl Iterator<Item = &'a str> + Clone) -> String {
+    if let Some(meant) = nearest(word, choices.clone()) {
+        return format!("did you mean `{meant}`?");
+    }
+    let mut listed: Vec<_> = choices.take(MOST_LISTED + 1).collect();
+    if let Some(last) = listed.get_mut(MOST_LISTED) {
+        *last = "...";
+    }
+    match listed.is_empty() {
+        true => "add it to the atlas".to_owned(),
+        false => format!("use one of: {}", listed.join(", ")),
+    }
+}

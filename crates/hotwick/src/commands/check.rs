@@ -1,0 +1,90 @@
+//! `hotwick check`: finds broken references, bad data and unused files.
+
+use crate::output::Output;
+use hotwick_build::Report;
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that holds game.toml
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    /// List every unused and unmentioned file, however many there are
+    #[arg(long)]
+    all: bool,
+}
+
+const USUALLY_LISTED: usize = 50;
+
+pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
+    let bar = output.progress("Checking");
+    let checked = hotwick_build::check(&args.game, &|done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    });
+    drop(bar);
+    match checked {
+        Ok(report) => {
+            print(&report, &args, output);
+            Ok(())
+        }
+        Err(problems) => {
+            if output.json {
+                output.result("", json!({ "ok": false, "problems": problems.as_slice() }));
+            }
+            output.note(&problems);
+            anyhow::bail!("found {}", count(problems.as_slice().len(), "problem"))
+        }
+    }
+}
+
+fn print(report: &Report, args: &Args, output: &Output) {
+    let limit = if args.all { usize::MAX } else { USUALLY_LISTED };
+    let unused = report
+        .unused
+        .iter()
+        .map(|it| format!("{}: {}", it.file, it.reason));
+    let unmentioned = report
+        .unmentioned
+        .iter()
+        .map(|it| format!("{}  {}", it.name, it.source));
+    let name = &report.build.settings.name;
+    let bundles = report.build.bundles().count();
+    let bytes: u64 = report.build.bundles().map(|bundle| bundle.size).sum();
+    let text = format!(
+        "{}{}{name} has no problems: {}, {}",
+        section("Unused, so not shipped", unused, limit),
+        section("Shipped, but no file names their ids", unmentioned, limit),
+        count(bundles, "bundle"),
+        indicatif::HumanBytes(bytes),
+    );
+    let unmentioned = report.unmentioned.iter();
+    let unmentioned = unmentioned.map(|it| json!({ "id": it.name.to_string(), "file": it.source }));
+    let json = json!({
+        "ok": true,
+        "problems": [],
+        "name": name,
+        "bundles": bundles,
+        "bytes": bytes,
+        "unused": report.unused,
+        "unmentioned": unmentioned.collect::<Vec<_>>(),
+    });
+    output.result(text, json);
+}
+
+fn section(title: &str, lines: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+    let total = lines.len();
+    if total == 0 {
+        return String::new();
+    }
+    let mut lines: Vec<_> = lines.take(limit).collect();
+    if total > limit {
+        lines.push(format!("and {} more, which --all lists", total - limit));
+    }
+    format!("{title}:\n  {}\n", lines.join("\n  "))
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
