@@ -26,6 +26,9 @@ use ship::Shipment;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Enough for the deepest tables that the TOML parser accepts, which are freed recursively.
+const STACK_SIZE: usize = 32 << 20;
+
 /// One version of a game. Its bundles stay on disk until it is dropped, whatever is built meanwhile.
 #[derive(Debug)]
 pub struct Build {
@@ -79,7 +82,24 @@ impl Content for Build {
 }
 
 /// `inspect` sees what ships, even of a broken game, and may add problems of its own.
-fn build_and_inspect<T>(
+fn build_and_inspect<T: Send>(
+    game: &Path,
+    progress: &(dyn Fn(u64, u64) + Sync),
+    inspect: impl FnOnce(&Shipment, &mut Vec<Problem>) -> T + Send,
+) -> Result<(Build, T), Problems> {
+    // Threads of its own: on a shared pool, one that holds the cache's lock could take up another
+    // build of the same folder and wait for itself.
+    let threads = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_SIZE)
+        .build();
+    let threads = threads.map_err(|error| {
+        let message = format!("cannot start the build's threads ({error}); close other programs");
+        Problem::new(".", None, message)
+    })?;
+    threads.install(|| run_steps(game, progress, inspect))
+}
+
+fn run_steps<T>(
     game: &Path,
     progress: &(dyn Fn(u64, u64) + Sync),
     inspect: impl FnOnce(&Shipment, &mut Vec<Problem>) -> T,

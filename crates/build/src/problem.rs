@@ -38,7 +38,8 @@ impl Problem {
         Problem {
             file: file.to_owned(),
             line: line.into(),
-            message: message.into(),
+            // Messages quote their files, and each must stay on one line.
+            message: message.into().replace(char::is_control, " "),
         }
     }
 }

@@ -161,6 +161,7 @@ impl Scanner {
                         .push(Problem::new(&child.path, None, message)),
                 }
             } else if let Some((name, kind, always_ships)) = identify(at, &path, found) {
+                let stamp = metadata.and_then(|metadata| stamp(&name, &metadata));
                 found.listing.sources.push(Source {
                     path,
                     disk,
@@ -168,7 +169,7 @@ impl Scanner {
                     kind,
                     folder: folder.clone(),
                     always_ships,
-                    stamp: metadata.and_then(|metadata| stamp(&metadata)),
+                    stamp,
                 });
             }
         }
@@ -252,10 +253,17 @@ fn identify(at: &Directory, path: &str, found: &mut Found) -> Option<(BundleName
     }
 }
 
-fn stamp(metadata: &Metadata) -> Result<Stamp, String> {
-    match metadata.is_file() {
-        true => Ok(Stamp::of(metadata)),
-        false => Err("it is not an ordinary file; delete it".to_owned()),
+fn stamp(name: &BundleName, metadata: &Metadata) -> Result<Stamp, String> {
+    let unfit = |c: char| c == ':' || c == '\\' || c.is_control();
+    if !metadata.is_file() {
+        Err("it is not an ordinary file; delete it".to_owned())
+    } else if name.as_str().contains(unfit) {
+        Err(
+            "a release cannot hold a name with `:`, `\\` or a control character; rename it"
+                .to_owned(),
+        )
+    } else {
+        Ok(Stamp::of(metadata))
     }
 }
 

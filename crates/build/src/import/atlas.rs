@@ -6,8 +6,8 @@ use hotwick_assets::{AtlasData, Kind};
 
 const MAX_FPS: f32 = 1000.0;
 
-pub fn import(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
-    let (mut atlas, document) = document::read::<AtlasData>(importer, bytes)?;
+pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
+    let (mut atlas, document) = document::read::<AtlasData>(importer, text)?;
     let root = document.root();
     importer.refer(
         root.field("image").line(),

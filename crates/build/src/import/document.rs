@@ -30,9 +30,8 @@ pub struct Place<'a> {
 
 pub fn read<'a, T: DeserializeOwned + Serialize>(
     importer: &mut Importer,
-    bytes: &'a [u8],
+    text: &'a str,
 ) -> Option<(T, Document<'a>)> {
-    let text = importer.text(bytes)?;
     let starts: Vec<_> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
     let line = |error: &toml::de::Error| error.span().map(|span| line_at(&starts, span.start));
     let table = DeTable::parse(text).map_err(|error| {

@@ -4,8 +4,8 @@ use super::document::{self, Place};
 use super::{AtlasPart, Facts, Importer, Mention, to_json};
 use hotwick_assets::{EntityData, FrameName, Kind, MAX_MAGNITUDE, ResourceId, SceneData};
 
-pub fn import_prefab(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
-    let (mut prefab, document) = document::read::<EntityData>(importer, bytes)?;
+pub fn import_prefab(importer: &mut Importer, text: &str) -> Option<String> {
+    let (mut prefab, document) = document::read::<EntityData>(importer, text)?;
     importer.imported.facts = Facts::Entities {
         count: 0,
         levels: 0,
@@ -14,8 +14,8 @@ pub fn import_prefab(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
     Some(to_json(&prefab))
 }
 
-pub fn import_scene(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
-    let (mut scene, document) = document::read::<SceneData>(importer, bytes)?;
+pub fn import_scene(importer: &mut Importer, text: &str) -> Option<String> {
+    let (mut scene, document) = document::read::<SceneData>(importer, text)?;
     importer.imported.facts = Facts::Entities {
         count: 0,
         levels: 0,

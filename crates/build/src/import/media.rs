@@ -73,6 +73,9 @@ fn decode_sound(bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
         if channels > MAX_CHANNELS {
             return Err(format!("it has {channels} channels").into());
         }
+        if audio.spec().rate() == 0 {
+            return Err("its sample rate is 0".into());
+        }
         frames += audio.frames();
     }
     if frames == 0 {

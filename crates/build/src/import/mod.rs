@@ -150,30 +150,23 @@ struct Importer<'a> {
 impl Importer<'_> {
     fn payload<'b>(&mut self, kind: Kind, bytes: &'b [u8]) -> Option<Cow<'b, [u8]>> {
         self.or_fault(None, may_ship(bytes))?;
-        let json = match kind {
+        let import_text = match kind {
             Kind::Data => return Some(bytes.into()),
-            Kind::Font => {
-                return self
-                    .or_fault(None, media::font(bytes))
-                    .map(|()| bytes.into());
-            }
-            Kind::Sound => {
-                return self
-                    .or_fault(None, media::sound(bytes))
-                    .map(|()| bytes.into());
-            }
+            Kind::Font => return self.or_fault(None, media::font(bytes).map(|()| bytes.into())),
+            Kind::Sound => return self.or_fault(None, media::sound(bytes).map(|()| bytes.into())),
             Kind::Texture => {
                 let (payload, size) = self.or_fault(None, media::texture(bytes))?;
                 self.imported.facts = Facts::Texture(size);
                 return Some(payload.into());
             }
-            Kind::Script => return script::import(self, bytes).map(Cow::from),
-            Kind::Settings => settings::import(self, bytes),
-            Kind::Atlas => atlas::import(self, bytes),
-            Kind::Prefab => entities::import_prefab(self, bytes),
-            Kind::Scene => entities::import_scene(self, bytes),
+            Kind::Script => script::import,
+            Kind::Settings => settings::import,
+            Kind::Atlas => atlas::import,
+            Kind::Prefab => entities::import_prefab,
+            Kind::Scene => entities::import_scene,
         };
-        Some(json?.into_bytes().into())
+        let text = self.text(bytes)?;
+        Some(import_text(self, &text)?.into_bytes().into())
     }
 
     fn fault(&mut self, line: impl Into<Option<u32>>, message: impl Into<String>) {
@@ -184,17 +177,20 @@ impl Importer<'_> {
         result.map_err(|message| self.fault(line, message)).ok()
     }
 
-    fn text<'b>(&mut self, bytes: &'b [u8]) -> Option<&'b str> {
-        let result = str::from_utf8(bytes).map_err(|error| error.valid_up_to());
-        let result = result.map(|text| text.strip_prefix('\u{feff}').unwrap_or(text));
-        let fault = |valid: usize| {
-            let line = bytes[..valid].split(|byte| *byte == b'\n').count() as u32;
-            self.fault(
-                line,
-                "this is not UTF-8 text; save the file with the encoding UTF-8",
-            );
-        };
-        result.map_err(fault).ok()
+    /// A text file without the marks of the system that saved it, so that every checkout of a
+    /// game builds the same bundles. Lua and TOML both allow line ends to be read this way.
+    fn text(&mut self, bytes: &[u8]) -> Option<String> {
+        match str::from_utf8(bytes) {
+            Ok(text) => Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+            Err(error) => {
+                let line = bytes[..error.valid_up_to()]
+                    .split(|byte| *byte == b'\n')
+                    .count();
+                let message = "this is not UTF-8 text; save the file with the encoding UTF-8";
+                self.fault(line as u32, message);
+                None
+            }
+        }
     }
 
     /// Rewrites a reference to its bundle's name, and records it.

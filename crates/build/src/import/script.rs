@@ -6,8 +6,7 @@ use hotwick_assets::ResourceId;
 /// Functions whose first argument is a resource, whatever table or local they are called through.
 const LOADERS: [&str; 6] = ["load", "load_async", "read", "spawn", "play", "music"];
 
-pub fn import<'a>(importer: &mut Importer, bytes: &'a [u8]) -> Option<&'a [u8]> {
-    let text = importer.text(bytes)?;
+pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
     // The real name is left out so that the import outlives a rename.
     if let Err(message) = hotwick_bind::check_syntax("script", text.as_bytes()) {
         let placed = message
@@ -20,7 +19,7 @@ pub fn import<'a>(importer: &mut Importer, bytes: &'a [u8]) -> Option<&'a [u8]> 
         );
     }
     importer.imported.mentions = mentions(text);
-    Some(text.as_bytes())
+    Some(text.to_owned())
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,6 +2,7 @@
 
 use super::{Facts, Importer, document, to_json};
 use hotwick_assets::{GameSettings, Kind, Texture};
+use hotwick_release::PublicKey;
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
@@ -10,8 +11,8 @@ const MAX_NAME_BYTES: usize = 128;
 const WINDOW_SIDES: RangeInclusive<u32> = 1..=Texture::MAX_SIDE;
 const PIXELS_PER_UNIT: RangeInclusive<f32> = 0.001..=1_000_000.0;
 
-pub fn import(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
-    let (mut settings, document) = document::read::<GameSettings>(importer, bytes)?;
+pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
+    let (mut settings, document) = document::read::<GameSettings>(importer, text)?;
     let root = document.root();
     if let Some(cure) = unfit_for_folder(&settings.name) {
         let message = format!(
@@ -35,6 +36,12 @@ pub fn import(importer: &mut Importer, bytes: &[u8]) -> Option<String> {
             root.field("window").field("pixels_per_unit").line(),
             message,
         );
+    }
+    let key = settings.release.public_key.as_deref();
+    if key.is_some_and(|key| key.parse::<PublicKey>().is_err()) {
+        let message =
+            "this is not a public key; paste the line in the .pub file of `hotwick keygen`";
+        importer.fault(root.field("release").field("public_key").line(), message);
     }
     let mut lines = FxHashMap::default();
     for (index, scene) in settings.scenes.iter_mut().enumerate() {
