@@ -1,0 +1,52 @@
+//! Hotwick's changes to Lua. `hotwick.h` holds the code that they call.
+//!
+//! 1. **Serial numbers.** Tables, functions, userdata and coroutines hash by order of creation
+//!    instead of by address, so `pairs` repeats from run to run whatever the keys are.
+//! 2. **Forwarding.** Calling a Lua function calls its `newer` version if it has one. A reload thus
+//!    reaches every stored reference, keeps identities, and leaves suspended calls on their code.
+//! 3. **Handles.** A light userdata finds its class's methods and fields with no call to `__index`.
+
+/// Replaces the one occurrence of `find`. An `@` in `replace` stands for the text found.
+pub struct Edit {
+    pub file: &'static str,
+    pub find: &'static str,
+    pub replace: &'static str,
+}
+
+const fn edit(file: &'static str, find: &'static str, replace: &'static str) -> Edit {
+    Edit {
+        file,
+        find,
+        replace,
+    }
+}
+
+const INCLUDE: &str = "@\n#include \"hotwick.h\"";
+
+#[rustfmt::skip]
+pub const EDITS: &[Edit] = &[
+    edit("ldo.c", "#include \"lvm.h\"", INCLUDE),
+    edit("lgc.c", "#include \"ltm.h\"", INCLUDE),
+    edit("ltable.c", "#include \"lvm.h\"", INCLUDE),
+    edit("lvm.c", "#include \"lvm.h\"", INCLUDE),
+
+    edit("lobject.h", "CommonHeader; lu_byte nupvalues;", "@ unsigned int serial;"),
+    edit("lobject.h", "typedef struct Udata {\n  CommonHeader;", "@ unsigned int serial;"),
+    edit("lobject.h", "typedef struct Udata0 {\n  CommonHeader;", "@ unsigned int serial;"),
+    edit("lobject.h", "unsigned int alimit;", "@ unsigned int serial;"),
+    edit("lstate.h", "volatile l_signalT hookmask;", "@ unsigned int serial;"),
+    edit("lstate.h", "unsigned int seed;", "@ unsigned int serial;"),
+    edit("lstate.c", "g->seed = luai_makeseed(L);", "@ g->serial = L->serial = 0;"),
+    edit("lgc.c", "o->tt = tt;", "@ hotwick_stamp(g, o);"),
+    edit("ltable.c", "hashpointer(t, o)", "hashmod(t, *hotwick_serial(o))"),
+    edit("ltable.c", "hashpointer(t, f)", "hashmod(t, 0)"),
+
+    edit("lobject.h", "struct Proto *p;", "@ struct LClosure *newer;"),
+    edit("lfunc.c", "c->p = NULL;", "@ c->newer = NULL;"),
+    edit("lgc.c", "markobjectN(g, cl->p);", "@ markobjectN(g, cl->newer);"),
+    edit("ldo.c", "case LUA_VLCL: {  /* Lua function */\n      Proto", "case LUA_VLCL: { hotwick_forward(func);\n      Proto"),
+    edit("ldo.c", "case LUA_VLCL: {  /* Lua function */\n      CallInfo", "case LUA_VLCL: { hotwick_forward(func);\n      CallInfo"),
+
+    edit("lvm.c", "tm = luaT_gettmbyobj(L, t, TM_INDEX);", "if (hotwick_get(L, t, key, val)) return; @"),
+    edit("lvm.c", "tm = luaT_gettmbyobj(L, t, TM_NEWINDEX);", "if (hotwick_set(L, t, key, val)) return; @"),
+];

@@ -1,0 +1,186 @@
+/*
+** What Hotwick needs of Lua that its public API does not give: the layouts that src/raw.rs reads,
+** and the operations on functions that the reloader is made of. Scripts never get these.
+*/
+
+#define LUA_CORE
+
+#include "lprefix.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#include "lua.h"
+
+#include "lapi.h"
+#include "lauxlib.h"
+#include "lfunc.h"
+#include "lgc.h"
+#include "lopcodes.h"
+#include "lualib.h"
+
+#include "hotwick.h"
+
+/* Fails to compile where src/raw.rs would misread memory. */
+typedef char layouts_match[
+    offsetof(lua_State, top) == 16 && offsetof(lua_State, ci) == 32 &&
+    offsetof(CallInfo, func) == 0 && offsetof(CClosure, upvalue) == 32 &&
+    sizeof(StackValue) == 16 && sizeof(TValue) == 16 && offsetof(TValue, tt_) == 8 &&
+    LUA_VFALSE == 1 && LUA_VTRUE == 17 && LUA_VLIGHTUSERDATA == 2 &&
+    LUA_VNUMINT == 3 && LUA_VNUMFLT == 19 ? 1 : -1];
+
+const TValue *hotwick_array_part (const Table *table, unsigned int *length) {
+  *length = luaH_realasize(table);
+  return table->array;
+}
+
+const char *hotwick_string (const TValue *value, size_t *length) {
+  if (!ttisstring(value))
+    return NULL;
+  *length = tsslen(tsvalue(value));
+  return getstr(tsvalue(value));
+}
+
+static LClosure *check_closure (lua_State *L, int argument) {
+  luaL_argexpected(L, lua_isfunction(L, argument) && !lua_iscfunction(L, argument),
+                   argument, "Lua function");
+  return (LClosure *)lua_topointer(L, argument);
+}
+
+static void push_object (lua_State *L, GCObject *o) {
+  setgcovalue(L, s2v(L->top.p), o);
+  api_incr_top(L);
+}
+
+/*
+** objects(kind, marker): every "table" or Lua "function" made after the table `marker`, or all of
+** them. The collector keeps objects newest first, and nothing in the loop lets it run.
+*/
+static int objects (lua_State *L) {
+  global_State *g = G(L);
+  int kind = strcmp(luaL_checkstring(L, 1), "table") == 0 ? LUA_VTABLE : LUA_VLCL;
+  GCObject *marker = lua_istable(L, 2) ? (GCObject *)lua_topointer(L, 2) : NULL;
+  GCObject **lists[2] = { &g->allgc, &g->finobj };  /* the second holds tables with __gc */
+  lua_Integer count = 0;
+  int list;
+  lua_newtable(L);
+  for (list = 0; list < 2; list++) {
+    GCObject *o;
+    for (o = *lists[list]; o != NULL && o != marker; o = o->next) {
+      if (o->tt != kind || isdead(g, o) || o == gcvalue(&g->l_registry))
+        continue;
+      if (kind == LUA_VLCL && gco2lcl(o)->p == NULL)  /* left by a failed compile */
+        continue;
+      if (marker != NULL &&
+          *hotwick_serial(o) - *hotwick_serial(marker) > g->serial - *hotwick_serial(marker))
+        continue;
+      push_object(L, o);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  return 1;
+}
+
+/* prototype(f): a key for f's compiled code, valid while the chunk that holds it is. */
+static int prototype (lua_State *L) {
+  lua_pushlightuserdata(L, check_closure(L, 1)->p);
+  return 1;
+}
+
+/* instantiate(prototype): a new function with that code, whose upvalues are its own and nil. */
+static int instantiate (lua_State *L) {
+  Proto *p;
+  LClosure *closure;
+  luaL_checktype(L, 1, LUA_TLIGHTUSERDATA);
+  p = (Proto *)lua_touserdata(L, 1);
+  closure = luaF_newLclosure(L, p->sizeupvalues);
+  closure->p = p;
+  push_object(L, obj2gco(closure));
+  luaF_initupvals(L, closure);
+  return 1;
+}
+
+/* forward(f, newer): makes calls of f run newer, or f's own code again if newer is nil. */
+static int forward (lua_State *L) {
+  LClosure *closure = check_closure(L, 1);
+  closure->newer = lua_isnoneornil(L, 2) ? NULL : check_closure(L, 2);
+  if (closure->newer != NULL)
+    luaC_objbarrier(L, closure, closure->newer);
+  return 0;
+}
+
+/* latest(f): the function that a call of f runs. */
+static int latest (lua_State *L) {
+  LClosure *closure = check_closure(L, 1);
+  push_object(L, obj2gco(closure->newer != NULL ? closure->newer : closure));
+  return 1;
+}
+
+static void set_integer (lua_State *L, const char *field, lua_Integer value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, field);
+}
+
+/* How many locals of p have the name of the one in `slot` at `pc`, up to and including it. */
+static int namesakes (const Proto *p, int slot, int pc) {
+  int i, j, count = 0;
+  for (i = 0; i < p->sizelocvars && p->locvars[i].startpc <= pc; i++) {
+    if (pc <= p->locvars[i].endpc - 1 && slot-- == 0) {
+      for (j = 0; j <= i; j++)
+        count += p->locvars[j].varname == p->locvars[i].varname;
+      return count;
+    }
+  }
+  return 1;
+}
+
+/* `pc` is the instruction of `parent` that follows the one that makes a function from p. */
+static void push_outline (lua_State *L, Proto *p, const Proto *parent, int pc) {
+  int i;
+  luaL_checkstack(L, 4, "functions nest too deeply");
+  lua_newtable(L);
+  lua_pushlightuserdata(L, p);
+  lua_setfield(L, -2, "prototype");
+  set_integer(L, "first_line", p->linedefined);
+  set_integer(L, "last_line", p->lastlinedefined);
+
+  lua_newtable(L);
+  for (i = 0; i < p->sizeupvalues; i++) {
+    const Upvaldesc *upvalue = &p->upvalues[i];
+    lua_newtable(L);
+    lua_pushstring(L, upvalue->name != NULL ? getstr(upvalue->name) : "");
+    lua_setfield(L, -2, "name");
+    if (!upvalue->instack)
+      set_integer(L, "inherited", upvalue->idx + 1);
+    else
+      set_integer(L, "namesakes", parent != NULL ? namesakes(parent, upvalue->idx, pc) : 1);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "upvalues");
+
+  lua_newtable(L);
+  for (i = 0; i < p->sizecode; i++) {
+    if (GET_OPCODE(p->code[i]) == OP_CLOSURE) {
+      int child = GETARG_Bx(p->code[i]);
+      push_outline(L, p->p[child], p, i + 1);
+      lua_rawseti(L, -2, child + 1);
+    }
+  }
+  lua_setfield(L, -2, "children");
+}
+
+/* outline(chunk): the tree of functions that a chunk defines, with the variables each captures. */
+static int outline (lua_State *L) {
+  push_outline(L, check_closure(L, 1)->p, NULL, 0);
+  return 1;
+}
+
+int hotwick_open_internals (lua_State *L) {
+  static const luaL_Reg functions[] = {
+    {"objects", objects}, {"prototype", prototype}, {"instantiate", instantiate},
+    {"forward", forward}, {"latest", latest}, {"outline", outline},
+    {"open_math", luaopen_math}, {NULL, NULL}
+  };
+  luaL_newlib(L, functions);
+  return 1;
+}
