@@ -5,6 +5,7 @@
 
 use hotwick_assets::{BundleName, Kind, ResourceId};
 use std::path::{Component, Path};
+use unicode_normalization::UnicodeNormalization;
 
 pub const SETTINGS_FILE: &str = "game.toml";
 pub const BOOT_SCRIPT: &str = "scripts/init.lua";
@@ -101,7 +102,7 @@ pub fn resource_kind(file: &str) -> Kind {
 pub fn script_name(path: &str) -> Option<BundleName> {
     let (stem, extension) = path.rsplit_once('.')?;
     let is_lua = extension.eq_ignore_ascii_case("lua");
-    is_lua.then(|| BundleName(format!("{stem}.lua")))
+    is_lua.then(|| BundleName(format!("{}.lua", stem.nfc())))
 }
 
 /// The bundles that may hold a module, in the order that `require` tries them.
@@ -179,7 +180,7 @@ impl Folder {
                 numbers: Some([numbers.as_slice(), &[number]].concat()),
             },
             _ => Folder {
-                name: format!("{}/{name}", self.name),
+                name: self.join(name),
                 numbers: None,
             },
         }
@@ -189,8 +190,13 @@ impl Folder {
         match (self.numbers.as_deref(), ResourceId::leading_number(name)) {
             (Some(&[pack, group]), Some((res, _))) => Naming::Id(ResourceId { pack, group, res }),
             (Some(_), Some(_)) => Naming::WrongDepth,
-            _ => Naming::Path(BundleName(format!("{}/{name}", self.name))),
+            _ => Naming::Path(BundleName(self.join(name))),
         }
+    }
+
+    /// macOS may store `é` as two characters where keyboards type one.
+    fn join(&self, name: &str) -> String {
+        format!("{}/{}", self.name, name.nfc())
     }
 }
 

@@ -211,6 +211,8 @@ fn explain_syntax(text: &str, error: &toml::de::Error) -> String {
         "if this is a path, write / between its folders or put it in 'single quotes'"
     } else if line.contains(['“', '”', '‘', '’', '，', '＝']) {
         "type plain quotes, commas and equals signs"
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "retype this line's spaces, as one is a no-break or full-width space"
     } else {
         "correct the TOML syntax"
     };
@@ -234,7 +236,11 @@ fn explain(message: &str) -> String {
         return match message.contains("; ") {
             true => message.to_owned(),
             false if message.starts_with("missing field") => format!("{message}; add it"),
-            false => format!("{message}; correct this value"),
+            // What the TOML reader says of an enum, whose choices are all words here.
+            false if message.starts_with("wanted ") => {
+                "this is no word; write one in quotes".into()
+            }
+            false => format!("this value is not valid here; expected {message}"),
         };
     };
     if cause.starts_with("unknown ") {

@@ -90,9 +90,7 @@ pub fn read(source: &Source) -> Result<Vec<u8>, String> {
     };
     if source.stamp.clone()?.size > limit {
         let (kind, limit) = (source.kind, limit / MIB);
-        return Err(format!(
-            "a {kind} file may be at most {limit} MiB; split it"
-        ));
+        return Err(format!("{kind} files may be at most {limit} MiB; split it"));
     }
     std::fs::read(&source.disk).map_err(scan::unreadable)
 }

@@ -21,7 +21,8 @@ pub struct Suggester<'a> {
 
 pub fn missing_id(id: ResourceId) -> String {
     let ResourceId { pack, group, res } = id;
-    format!("there is no resource {id}; correct the id, or add res/{pack} */{group} */{res} *")
+    let cure = format!("add a file numbered {res} to group {group} of pack {pack} in res/");
+    format!("there is no resource {id}; correct the id, or {cure}")
 }
 
 impl<'a> Suggester<'a> {

@@ -46,6 +46,9 @@ fn mistakes_in_toml_have_a_line_and_a_cure() {
             " … write / between its folders",
         ),
         ("tags = [“a”]", " … type plain quotes"),
+        ("angle\u{a0}= 1", " … no-break"),
+        ("body.kind = 1", "this is no word"),
+        ("sprite.frame = 1.5", " … a frame's number or name"),
         ("name = 'again'", "duplicate key"),
         ("<<<<<<< HEAD", " … finish the merge"),
     ];

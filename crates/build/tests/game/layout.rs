@@ -79,6 +79,17 @@ fn renaming_the_text_after_numbers_changes_no_bundle() {
 }
 
 #[test]
+fn accents_match_however_the_system_stores_them() {
+    let game = Game::new();
+    game.write("res/1/1/cafe\u{301}/e\u{301}.png", png(1, 1));
+    game.write("res/1/1/1.prefab", "sprite.image = 'café/é.png'");
+    assert_eq!(
+        dependencies(&game.build(), "res/1,1,1"),
+        ["res/1/1/café/é.png"]
+    );
+}
+
+#[test]
 fn an_edit_changes_one_bundle() {
     let game = knight_game();
     let before = hashes(&game.build());

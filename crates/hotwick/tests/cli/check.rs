@@ -63,7 +63,7 @@ fn every_problem_is_reported_with_file_and_line() {
         folder.fails("check game"),
         "res/1 a/1 b/3.prefab:1: unknown field `tag`; did you mean `tags`?\n\
          scripts/init.lua:2: there is no resource 1,1,7; \
-         correct the id, or add res/1 */1 */7 *\n\
+         correct the id, or add a file numbered 7 to group 1 of pack 1 in res/\n\
          error: found 2 problems\n"
     );
     let output = folder.command("check game --json").output().unwrap();
