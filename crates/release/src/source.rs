@@ -43,6 +43,9 @@ impl Source {
         if !matches!(scheme, Some("http" | "https")) {
             return Source::Folder(url.strip_prefix("file://").unwrap_or(url).into());
         }
+        // rustls deprecates ring for having no post-quantum key exchange. That guards secrets, and
+        // a store has none: releases are public, and their trust comes from the signature.
+        #[expect(deprecated)]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
         let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
         let config = ureq::Agent::config_builder()
@@ -82,12 +85,15 @@ impl Source {
             }
             Source::Http { agent, .. } => {
                 let mut request = agent.get(self.place(path));
-                if path.starts_with(format::CHANNELS) {
+                let is_pointer = path.starts_with(format::CHANNELS);
+                if is_pointer {
                     request = request.header("Cache-Control", "no-cache");
                 }
                 match request.call() {
                     Ok(response) => Ok(Some(Box::new(response.into_body().into_reader()))),
                     Err(ureq::Error::StatusCode(404 | 410)) => Ok(None),
+                    // How a bucket that may not be listed says that an object is absent.
+                    Err(ureq::Error::StatusCode(403)) if !is_pointer => Ok(None),
                     Err(cause) => Err(self.failed(path, cause)),
                 }
             }

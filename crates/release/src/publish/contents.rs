@@ -117,6 +117,13 @@ impl Contents {
 }
 
 impl NewFile {
+    pub(super) fn input(&self) -> hotwick_delta::Input {
+        hotwick_delta::Input {
+            name: self.name.clone(),
+            path: self.path.clone(),
+        }
+    }
+
     pub(super) fn check_for_keys(&self) -> Result<()> {
         let found = File::open(&self.path).and_then(PrivateKey::occurs_in);
         match found.at("read", &self.path)? {

@@ -5,6 +5,7 @@
 //! leaves the channel as it was.
 
 mod contents;
+mod origins;
 mod packs;
 mod patches;
 mod store;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use store::Store;
 
 /// Publishes to one channel of a store.
@@ -110,9 +112,12 @@ impl<'a> Publisher<'a> {
         let fresh = packs::fresh_files(files, last.as_ref());
         (fresh.par_iter()).try_for_each(|file| file.check_for_keys())?;
         let halves = if last.is_some() { 2 } else { 1 };
+        // A patch that is made again starts its own count again.
+        let furthest = AtomicU64::new(0);
         let report = |half: u64, done: u64, total: u64| {
             let part = u128::from(done) * u128::from(HALF) / u128::from(total.max(1));
-            progress(half * HALF + part as u64, halves * HALF);
+            let done = half * HALF + part as u64;
+            progress(furthest.fetch_max(done, Relaxed).max(done), halves * HALF);
         };
         let packing = |done, total| report(0, done, total);
         let layout = Layout::write(&store, files, &fresh, last.as_ref(), &packing)?;

@@ -4,13 +4,15 @@ use super::install::Install;
 use super::plan::{Problem, packs_size};
 use super::{has_hash, if_usable};
 use crate::disk::{self, Scratch};
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::format::{Entry, Manifest, Method, Recipe, ShortHash, Step, short};
 use crate::pack::{self, Part};
 use crate::source::{CONNECTIONS, Downloads};
 use crate::{Hash, Progress};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -166,9 +168,14 @@ impl<'a> Fetch<'a> {
             max_size: (recipe.new.iter().map(|(_, size)| *size)).fold(0, u64::saturating_add),
             progress: &|_, _| {},
         };
+        // Saved first, so that the patcher sees only bytes that the publisher signed for.
+        let path = self.scratch.path().join("patch");
         self.downloads.stream(&recipe.object, arrived, |body| {
-            hotwick_delta::apply_files(body, job).map_err(Error::Patch)
-        })
+            let saved = File::create(&path).and_then(|mut file| io::copy(body, &mut file));
+            saved.at("write", &path)
+        })?;
+        let mut patch = BufReader::new(File::open(&path).at("read", &path)?);
+        hotwick_delta::apply_files(&mut patch, job).map_err(Error::Patch)
     }
 
     /// `wanted` is in order of pack and offset.

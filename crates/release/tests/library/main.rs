@@ -1,0 +1,6 @@
+//! Tests of the library as the player calls it. They share one binary, which links once.
+
+mod formats;
+mod holding;
+mod routes;
+mod studio;

@@ -1,0 +1,10 @@
+#![no_main]
+
+use hotwick_release::format::{Pointer, Signed};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = Signed::decode(bytes);
+    if let Ok(pointer) = Pointer::decode(bytes) {
+        assert_eq!(Pointer::decode(&pointer.encode()), Ok(pointer));
+    }
+});
