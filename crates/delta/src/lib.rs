@@ -2,8 +2,30 @@
 //!
 //! [`diff`] and [`apply`] work in memory. [`diff_files`] and [`apply_files`] turn a list of old
 //! files into a list of new ones; such a patch holds no names, only places in the two lists.
+//! [`diff_paths`] and [`apply_paths`] add the names, for two files or two folders.
+//!
+//! Compressed data changes everywhere when its contents change anywhere. So `make` finds the
+//! compressed streams on both sides and compares their plain bytes, and `apply` compresses them
+//! again with the encoders in `packing`, which give the original bytes exactly.
 
-use std::io::{self, Read, Write};
+mod apply;
+mod buffers;
+mod data;
+mod error;
+mod format;
+mod make;
+mod packing;
+mod paths;
+pub mod pixels;
+mod wire;
+
+pub use error::{Error, Result};
+pub use paths::{Cost, Options, Summary, apply_paths, diff_paths};
+
+use apply::{Job, Scratch, Target};
+use data::Data;
+use make::Named;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 /// A file to compare. Matching is by content; the name only suggests where to look first.
@@ -18,7 +40,8 @@ pub struct Input {
 pub struct Report {
     /// The patch's length in bytes.
     pub size: u64,
-    /// The share of `size` that each new file causes, in the order of the new files.
+    /// The share of `size` that each new file causes, in the order of the new files. What is left
+    /// of `size` is the patch's header.
     pub costs: Vec<u64>,
     /// The places in the old list of the files that applying reads, ascending.
     pub old_used: Vec<usize>,
@@ -27,69 +50,68 @@ pub struct Report {
 /// Called from any thread with the work done so far and the whole, in the same arbitrary unit.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
-/// Why a patch cannot be made or applied. After any error from applying, take the whole files.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    #[error("cannot use {}: {source}", path.display())]
-    File { path: PathBuf, source: io::Error },
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("the patch is cut short or altered; download it again")]
-    Damaged,
-}
-
-pub type Result<T, E = Error> = std::result::Result<T, E>;
-
 /// Makes a patch that turns `old` into `new`, and proves it by applying it.
 pub fn diff(old: &[u8], new: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = zstd::Encoder::with_ref_prefix(Vec::new(), 9, old)?;
-    encoder.include_checksum(true)?;
-    encoder.long_distance_matching(true)?;
-    encoder.window_log(27)?;
-    encoder.write_all(new)?;
-    Ok(encoder.finish()?)
+    let [old, new] = [old, new].map(|bytes| {
+        [Named {
+            name: "",
+            data: Data::Bytes(bytes),
+        }]
+    });
+    let mut patch = Vec::new();
+    make::diff(&old, &new, &mut patch, Scratch(None), &|_, _| ())?;
+    Ok(patch)
 }
 
 /// Rebuilds what [`diff`] was given as `new`, or fails: it never returns other bytes.
+/// A result of more than a gibibyte is refused.
 pub fn apply(old: &[u8], patch: &[u8]) -> Result<Vec<u8>> {
-    apply_within(old, patch, 1 << 30)
+    const MAX_SIZE: u64 = 1 << 30;
+    apply_within(old, patch, MAX_SIZE)
 }
 
 /// [`apply`] for a caller that knows the most bytes that the result can have.
-pub fn apply_within(old: &[u8], patch: &[u8], max_size: u64) -> Result<Vec<u8>> {
+pub fn apply_within(old: &[u8], mut patch: &[u8], max_size: u64) -> Result<Vec<u8>> {
     let mut new = Vec::new();
-    let decoder = zstd::Decoder::with_ref_prefix(patch, old)?;
-    let read = decoder.take(max_size).read_to_end(&mut new);
-    read.map_err(|_| Error::Damaged)?;
+    let (old, target) = (&[Data::Bytes(old)], Target::Bytes(&mut new));
+    apply::apply(
+        &mut patch,
+        Job {
+            old,
+            target,
+            scratch: Scratch(None),
+            max_size,
+            progress: &|_, _| (),
+        },
+    )?;
     Ok(new)
 }
 
 /// Writes one patch that makes every `new` file out of the `old` files, and proves it.
 ///
-/// Every old file is read and indexed, so leave out those that are unlikely to help, such as the
-/// unchanged files of a large release. Uses all cores. Nothing is written unless the proof holds.
+/// Every old file is read, and held in memory unless a new file equals it. So leave out those that
+/// are unlikely to help, such as the unchanged files of a large release.
+/// Uses all cores. Nothing is written unless the proof holds.
 pub fn diff_files(
     old: &[Input],
     new: &[Input],
     patch: &mut dyn Write,
     progress: Progress,
 ) -> Result<Report> {
-    let base = join(old.iter().map(|input| &input.path))?;
-    let mut costs = Vec::new();
-    for input in new {
-        let part = diff(&base, &join([&input.path])?)?;
-        patch.write_all(&(part.len() as u32).to_le_bytes())?;
-        patch.write_all(&part)?;
-        costs.push(part.len() as u64 + 4);
-        progress(costs.len() as u64, new.len() as u64);
-    }
-    let (size, old_used) = (costs.iter().sum(), (0..old.len()).collect());
-    Ok(Report {
-        size,
-        costs,
-        old_used,
-    })
+    let [old, new] = [old, new].map(|inputs| {
+        let named = inputs.iter().map(|input| Named {
+            name: &input.name,
+            data: Data::File(&input.path),
+        });
+        named.collect::<Vec<_>>()
+    });
+    make::diff(
+        &old,
+        &new,
+        patch,
+        Scratch(Some(&std::env::temp_dir())),
+        progress,
+    )
 }
 
 /// Where [`apply_files`] reads and writes.
@@ -110,27 +132,23 @@ pub struct Apply<'a> {
 
 /// Applies a patch from [`diff_files`] as it is read, in at most 64 MiB of memory.
 pub fn apply_files(patch: &mut dyn Read, job: Apply) -> Result<()> {
-    let base = join(job.old)?;
-    for (done, path) in job.new.iter().enumerate() {
-        let mut length = [0; 4];
-        patch.read_exact(&mut length)?;
-        let mut part = Vec::new();
-        patch
-            .take(u32::from_le_bytes(length).into())
-            .read_to_end(&mut part)?;
-        std::fs::write(path, apply_within(&base, &part, job.max_size)?)?;
-        (job.progress)(done as u64 + 1, job.new.len() as u64);
-    }
-    Ok(())
-}
-
-fn join<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<Vec<u8>> {
-    let mut all = Vec::new();
-    for path in paths {
-        all.extend(std::fs::read(path).map_err(|source| Error::File {
-            path: path.clone(),
-            source,
-        })?);
-    }
-    Ok(all)
+    let Apply {
+        old,
+        new,
+        scratch,
+        max_size,
+        progress,
+    } = job;
+    let old: Vec<_> = old.iter().map(|path| Data::File(path)).collect();
+    let (target, scratch) = (Target::Files(new), Scratch(Some(scratch)));
+    apply::apply(
+        patch,
+        Job {
+            old: &old,
+            target,
+            scratch,
+            max_size,
+            progress,
+        },
+    )
 }

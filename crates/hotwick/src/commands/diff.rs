@@ -1,0 +1,86 @@
+//! `hotwick diff`.
+
+use crate::output::Output;
+use anyhow::ensure;
+use hotwick_delta::{Cost, Summary};
+use indicatif::HumanBytes;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file or folder that players have
+    old: PathBuf,
+    /// The file or folder that they should get
+    new: PathBuf,
+    /// Where to write the patch
+    #[arg(short, long, value_name = "PATCH")]
+    output: PathBuf,
+}
+
+/// How many files the text report lists. JSON lists them all.
+const LISTED: usize = 20;
+
+pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
+    for input in [&args.old, &args.new] {
+        ensure!(
+            !is_within(&args.output, input),
+            "writing the patch to {} would change {}; write it somewhere else",
+            args.output.display(),
+            input.display()
+        );
+    }
+    let bar = output.progress("Comparing");
+    let summary = hotwick_delta::diff_paths(&args.old, &args.new, &args.output, &|done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    })?;
+    drop(bar);
+
+    let cost = |file: &Cost| json!({ "file": file.name, "size": file.size, "download": file.cost });
+    let costs: Vec<_> = summary.files.iter().map(cost).collect();
+    output.result(
+        report(&summary, &args.output),
+        json!({ "patch": args.output.to_string_lossy(), "size": summary.size, "costs": costs }),
+    );
+    Ok(())
+}
+
+/// Whether `path`, which need not exist, is `other` or lies in it.
+pub fn is_within(path: &Path, other: &Path) -> bool {
+    let real = |path: &Path| {
+        let absolute = std::path::absolute(path).ok()?;
+        absolute.ancestors().find_map(|it| {
+            Some(
+                it.canonicalize()
+                    .ok()?
+                    .join(absolute.strip_prefix(it).ok()?),
+            )
+        })
+    };
+    real(path)
+        .zip(real(other))
+        .is_some_and(|(path, other)| path.starts_with(other))
+}
+
+fn report(summary: &Summary, patch: &Path) -> String {
+    let row = |bytes, what: String| format!("{:>12}  {what}", HumanBytes(bytes).to_string());
+    let (listed, rest) = summary.files.split_at(summary.files.len().min(LISTED));
+    let mut lines = Vec::new();
+    for file in listed {
+        lines.push(row(
+            file.cost,
+            format!("{} ({})", file.name, HumanBytes(file.size)),
+        ));
+    }
+    if !rest.is_empty() {
+        let bytes = rest.iter().map(|file| file.cost).sum();
+        lines.push(row(bytes, format!("{} more", rest.len())));
+    }
+    lines.push(format!(
+        "Wrote {} ({})",
+        patch.display(),
+        HumanBytes(summary.size)
+    ));
+    lines.join("\n")
+}
