@@ -173,7 +173,10 @@ impl EntityData {
             ("angle", self.angle.map(|angle| [angle; 2])),
             ("size", self.sprite.as_ref().and_then(|it| it.size)),
             ("velocity", self.body.as_ref().map(|it| it.velocity)),
-            ("gravity_scale", self.body.as_ref().map(|it| [it.gravity_scale; 2])),
+            (
+                "gravity_scale",
+                self.body.as_ref().map(|it| [it.gravity_scale; 2]),
+            ),
             ("offset", self.collider.as_ref().map(|it| it.offset)),
         ];
         for (field, pair) in pairs {
@@ -193,6 +196,13 @@ impl EntityData {
         }
         if self.text.as_ref().is_some_and(|it| !positive(it.size)) {
             return Some(("text", "give the text a size above 0"));
+        }
+        let key = self.button.as_ref().and_then(|it| it.key.as_deref());
+        if key.is_some_and(|key| !crate::KEY_NAMES.contains(&key)) {
+            return Some((
+                "key",
+                "name a key in lower case, such as \"space\", \"enter\" or \"a\"",
+            ));
         }
         let unsized_button = self.button.as_ref().is_some_and(|it| it.size.is_none());
         if unsized_button && self.sprite.is_none() && self.prefab.is_none() {

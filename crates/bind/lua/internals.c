@@ -41,6 +41,10 @@ const char *hotwick_string (const TValue *value, size_t *length) {
   return getstr(tsvalue(value));
 }
 
+unsigned int hotwick_unyieldable_calls (lua_State *L) {
+  return L->nCcalls >> 16;
+}
+
 static LClosure *check_closure (lua_State *L, int argument) {
   luaL_argexpected(L, lua_isfunction(L, argument) && !lua_iscfunction(L, argument),
                    argument, "Lua function");
@@ -67,7 +71,7 @@ static int objects (lua_State *L) {
   for (list = 0; list < 2; list++) {
     GCObject *o;
     for (o = *lists[list]; o != NULL && o != marker; o = o->next) {
-      if (o->tt != kind || isdead(g, o) || o == gcvalue(&g->l_registry))
+      if (o->tt != kind || isdead(g, o) || o == gcvalue(&g->l_registry) || o == lua_topointer(L, -1))
         continue;
       if (kind == LUA_VLCL && gco2lcl(o)->p == NULL)  /* left by a failed compile */
         continue;

@@ -49,6 +49,8 @@ pub enum Type {
     String,
     /// One of these strings.
     Choice(&'static [&'static str]),
+    /// One of these types.
+    Either(&'static [Type]),
     Table,
     Function,
     Class(&'static str),

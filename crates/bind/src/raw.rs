@@ -30,6 +30,14 @@ pub fn internals(lua: &Lua) -> Result<Table> {
     Ok(unsafe { lua.create_c_function(hotwick_open_internals) }?.call(())?)
 }
 
+/// Whether the coroutine that called the running binding could yield from that call.
+pub fn can_yield(lua: &Lua) -> bool {
+    // The trampoline's own call into the general path is the one that cannot be yielded across.
+    const OWN_CALLS: c_uint = 1;
+    // SAFETY: `lua.state()` is the running coroutine.
+    unsafe { hotwick_unyieldable_calls(lua.state()) == OWN_CALLS }
+}
+
 /// Copies a list's first numbers into one column of `rows`.
 pub fn read_numbers<const N: usize>(
     list: &Table,
@@ -203,6 +211,7 @@ unsafe extern "C-unwind" {
 
 unsafe extern "C" {
     fn hotwick_array_part(table: *const c_void, length: &mut c_uint) -> *const Slot;
+    fn hotwick_unyieldable_calls(state: *mut ffi::lua_State) -> c_uint;
     fn hotwick_string(value: &Slot, length: &mut usize) -> *const u8;
 }
 

@@ -1,1 +1,19 @@
-//! The Lua host: modules, tasks and reload.
+//! The Lua host: modules, tasks and reload. The player and the server share it.
+//!
+//! Modules and the reloader work on Lua's own object graph, so they are written in Lua, in `lua/`.
+//! `reload.lua` opens with how a reload works.
+
+mod host;
+mod save;
+mod task;
+
+pub use host::{Host, Options, Reloaded, ScriptError, Sources};
+pub use save::{SaveFiles, Saves};
+pub use task::{Task, Tasks, Token, Waker};
+
+/// The bindings that every host has.
+pub fn declarations() -> Vec<hotwick_bind::Declaration> {
+    let mut declarations = task::declarations();
+    declarations.push(save::module::declaration());
+    declarations
+}

@@ -1,1 +1,27 @@
-//! Scenes, entities and physics, with no graphics.
+//! Scenes, entities and physics, with no graphics, for player and server.
+//!
+//! [`World`] is plain data that never runs Lua. [`Simulation`] holds it together with a script host
+//! and calls the scripts, always with the world unborrowed.
+
+mod batch;
+mod behaviour;
+mod bindings;
+mod blueprint;
+mod components;
+mod physics;
+mod resources;
+mod simulation;
+mod sprite;
+mod tree;
+mod view;
+mod world;
+
+pub use batch::{Batch, Look};
+pub use bindings::{Resource, declarations};
+pub use components::{Button, ButtonState, Text};
+pub use resources::Resources;
+pub use simulation::{STEP, Simulation, scripts_of};
+pub use sprite::{Picture, Sprite};
+pub use tree::{Entity, Node, Placed, Tree};
+pub use view::{Space, View};
+pub use world::World;

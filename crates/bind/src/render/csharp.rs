@@ -72,7 +72,7 @@ fn parameter((name, of): &(&str, Type), has_default: bool) -> String {
 
 fn csharp_type(of: &Type) -> String {
     match of {
-        Type::Any | Type::Table => "object".into(),
+        Type::Any | Type::Table | Type::Either(_) => "object".into(),
         Type::Rest => "object[]".into(),
         Type::Boolean => "bool".into(),
         Type::Integer => "long".into(),

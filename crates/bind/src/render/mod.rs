@@ -15,6 +15,7 @@ fn lua_type(of: &Type) -> String {
         Type::Float | Type::Number => "number".into(),
         Type::String => "string".into(),
         Type::Choice(words) => join(words.iter().map(|word| format!("{word:?}")), "|"),
+        Type::Either(types) => join(types.iter().map(lua_type), "|"),
         Type::Table => "table".into(),
         Type::Function => "function".into(),
         Type::Class(name) => format!("hotwick.{name}"),

@@ -1,0 +1,95 @@
+-- A realm's objects as a graph that can be compared with another's. The nodes are tables, functions
+-- and variables. A table's edges are its fields, a function's are the variables that it captures,
+-- and a variable's one edge is its value.
+
+local internals = require("internals")
+local outline = require("outline")
+
+---A captured local, reached through one of the functions that share it.
+---@class Variable
+---@field id lightuserdata
+---@field closure function
+---@field index integer
+
+---@class Graph
+---@field variables table<lightuserdata, Variable>
+---@field is_variable table<table, true>
+---@field top_level table<string, Variable|false> By module and name; false if there are several.
+---@field singletons table<table, function|false> By identity; false if there are several.
+local Graph = { VALUE = {} }
+Graph.__index = Graph
+
+---@param value any
+---@return boolean
+function Graph.is_closure(value)
+    return type(value) == "function" and debug.getinfo(value, "S").what ~= "C"
+end
+
+---What two functions share if they are versions of the same code.
+---@param closure function
+---@return table|string
+function Graph.identity(closure)
+    local node, info = outline.of_function(closure), debug.getinfo(closure, "S")
+    return node and node.identity or info.source .. ":" .. info.linedefined
+end
+
+---@param variable Variable
+---@return any
+function Graph.read(variable)
+    return (select(2, debug.getupvalue(variable.closure, variable.index)))
+end
+
+---@generic K, V
+---@param found table<K, V|false>
+---@param key K
+---@param value V
+local function note_unique(found, key, value)
+    found[key] = (found[key] == nil or rawequal(found[key], value)) and value
+end
+
+---@param functions function[] All of the realm's functions.
+---@param from_top_level table<any, true> Those that a top level made.
+---@return Graph
+function Graph.new(functions, from_top_level)
+    local graph = setmetatable({ variables = {}, is_variable = {}, top_level = {}, singletons = {} }, Graph)
+    for _, closure in ipairs(functions) do
+        local node = outline.of_function(closure)
+        if node and node.label then
+            for name, variable in pairs(graph:captures(closure)) do
+                if outline.is_top_level(name) then
+                    note_unique(graph.top_level, node.module .. " " .. name, variable)
+                end
+            end
+            if from_top_level[closure] then
+                note_unique(graph.singletons, node.identity, closure)
+            end
+        end
+    end
+    return graph
+end
+
+---@param closure function
+---@return table<string, Variable>
+function Graph:captures(closure)
+    closure = internals.latest(closure)
+    local node, captures = outline.of_function(closure), {}
+    for index = 1, debug.getinfo(closure, "u").nups do
+        local id = debug.upvalueid(closure, index)
+        local variable = self.variables[id] or { id = id, closure = closure, index = index }
+        self.variables[id], self.is_variable[variable] = variable, true
+        captures[node and node.variables[index] or debug.getupvalue(closure, index)] = variable
+    end
+    return captures
+end
+
+---A node's edges, to be read with `next` and `rawget`. A table's metatable is not among them.
+---@param node table|function
+---@return table
+function Graph:edges(node)
+    if type(node) == "function" then
+        return self:captures(node)
+    end
+    return self.is_variable[node] and { [Graph.VALUE] = Graph.read(node) } or node
+end
+
+return Graph

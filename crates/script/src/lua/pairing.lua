@@ -1,0 +1,185 @@
+-- Finds each rehearsed object's counterpart: the one that the same declaration made in another
+-- realm. Two objects are counterparts if the same edge leads to them from counterparts. One object
+-- can be at the end of several edges that disagree, so sure edges are followed before doubtful ones.
+
+local Graph = require("graph")
+local declared = require("declared")
+
+local pairing = {}
+
+local SURE, LIKELY, DOUBTFUL = 1, 2, 3
+
+---Given an edge from `parent`'s counterpart, the node at its end and how sure that is.
+---@alias Judge fun(parent: any, other: any, key: any, child: any, found: any): any, integer
+
+---@param from Rehearsal
+---@param child any
+---@param graph Graph
+---@param other any
+---@return boolean
+local function can_pair(from, child, graph, other)
+    if type(child) ~= type(other) or from.graph.is_variable[child] ~= graph.is_variable[other] then
+        return false
+    end
+    return type(child) == "table" or Graph.is_closure(other) and Graph.identity(child) == Graph.identity(other)
+end
+
+---@param from Rehearsal
+---@param realm Realm
+---@param graph Graph
+---@param judge Judge
+---@return table<any, any>
+local function pair(from, realm, graph, judge)
+    local counterpart, taken = {}, {}
+    local queues, heads = { {}, {}, {} }, { 1, 1, 1 }
+    ---Edges whose key is an object that has no counterpart yet, by that key.
+    local waiting = {}
+
+    ---@param child any
+    ---@param other any
+    ---@param certainty integer
+    local function propose(child, other, certainty)
+        local is_node = from.made[child] or from.graph.is_variable[child]
+        if is_node and not counterpart[child] and can_pair(from, child, graph, other) then
+            table.insert(queues[certainty], { child, other })
+        end
+    end
+
+    ---@param parent any
+    ---@param other any
+    ---@param other_edges table
+    ---@param key any
+    ---@param child any
+    local function follow(parent, other, other_edges, key, child)
+        if from.made[key] and not counterpart[key] then
+            waiting[key] = waiting[key] or {}
+            table.insert(waiting[key], { parent, other, other_edges, key, child })
+        elseif from.made[child] or from.graph.is_variable[child] then
+            key = counterpart[key] or key
+            propose(child, judge(parent, other, key, child, rawget(other_edges, key)))
+        end
+    end
+
+    ---@param node any
+    ---@param other any
+    local function accept(node, other)
+        counterpart[node], taken[other] = other, true
+        local other_edges = graph:edges(other)
+        for key, child in next, from.graph:edges(node) do
+            follow(node, other, other_edges, key, child)
+        end
+        if type(node) == "table" then
+            propose(debug.getmetatable(node), debug.getmetatable(other), DOUBTFUL)
+        end
+        for _, edge in ipairs(waiting[node] or {}) do
+            follow(table.unpack(edge))
+        end
+    end
+
+    propose(from.realm.globals, realm.globals, SURE)
+    for name, value in next, from.realm.loaded do
+        propose(value, rawget(realm.loaded, name), SURE)
+    end
+    for identity, closure in pairs(from.graph.singletons) do
+        propose(closure, graph.singletons[identity], SURE)
+    end
+    for name, variable in pairs(from.graph.top_level) do
+        propose(variable, graph.top_level[name], SURE)
+    end
+    local certainty = SURE
+    while certainty <= DOUBTFUL do
+        local proposal = queues[certainty][heads[certainty]]
+        if proposal then
+            heads[certainty], certainty = heads[certainty] + 1, SURE
+            if not counterpart[proposal[1]] and not taken[proposal[2]] then
+                accept(proposal[1], proposal[2])
+            end
+        else
+            certainty = certainty + 1
+        end
+    end
+    return counterpart
+end
+
+---Pairs the rehearsal of the running code with the running game. The game's edges may have been
+---reassigned, so where it is known they are read as they were when declared.
+---@param before Rehearsal
+---@param realm Realm
+---@param graph Graph
+---@return table<any, any>
+function pairing.with_live(before, realm, graph)
+    return pair(before, realm, graph, function(parent, live, key, _, found)
+        local first = graph.is_variable[live] and declared.variables[live.id]
+            or (declared.children[live] or {})[key]
+        if first or type(parent) == "function" then
+            return first or found, SURE
+        end
+        return declared.objects[found] and found or nil, DOUBTFUL
+    end)
+end
+
+---@param rehearsal Rehearsal
+---@return table<any, integer>
+local function count_references(rehearsal)
+    local counts = {}
+    ---@param value any
+    local function count(value)
+        if rehearsal.made[value] then
+            counts[value] = (counts[value] or 0) + 1
+        end
+    end
+    for _, object in ipairs(rehearsal.tables) do
+        for _, value in next, object do
+            count(value)
+        end
+    end
+    for _, variable in pairs(rehearsal.graph.variables) do
+        count(Graph.read(variable))
+    end
+    return counts
+end
+
+---Whether two tables have the same plain fields.
+---@param old any
+---@param new any
+---@return boolean
+local function alike(old, new)
+    if type(old) ~= "table" or type(new) ~= "table" then
+        return rawequal(old, new)
+    end
+    for _, sides in ipairs({ { old, new }, { new, old } }) do
+        for key, value in next, sides[1] do
+            local kind, other = type(value), rawget(sides[2], key)
+            local is_object = kind == "table" or kind == "function"
+            if not (is_object and type(other) == kind or rawequal(value, other)) then
+                return false
+            end
+        end
+    end
+    return true
+end
+
+---Pairs the rehearsals of the old and the new code.
+---@param before Rehearsal
+---@param after Rehearsal
+---@return table<any, any>
+function pairing.with_new(before, after)
+    local old_counts, new_counts = count_references(before), count_references(after)
+    return pair(before, after.realm, after.graph, function(parent, new, key, child, found)
+        if type(parent) == "function" then
+            return found, SURE
+        end
+        -- Entries added to or taken from a list move those after them.
+        if math.type(key) == "integer" and not alike(child, found) then
+            local moved = rawget(new, key + rawlen(new) - rawlen(parent))
+            found = alike(child, moved) and moved or found
+        end
+        if not after.made[found] then
+            return nil, DOUBTFUL
+        end
+        local only_way = old_counts[child] == 1 or new_counts[found] == 1
+        return found, alike(child, found) and SURE or only_way and LIKELY or DOUBTFUL
+    end)
+end
+
+return pairing

@@ -1,0 +1,175 @@
+//! What an entity can do through its sprite, text, button and body.
+
+use super::values::{Frame, Tint};
+use crate::{Entity, Node, Sprite, World};
+use glam::Vec2;
+use hotwick_assets::{BodyData, Color};
+use hotwick_bind::{Callback, Error, Result, bindings};
+
+#[bindings(class = Entity)]
+pub mod class {
+    use super::*;
+
+    /// Its sprite's tint or else its text's colour, as `"#rrggbb"` or `"#rrggbbaa"`.
+    #[get]
+    fn color(this: Entity, world: &World) -> Result<Tint> {
+        color_of(world.tree.node(this)?).map(Tint)
+    }
+
+    #[set]
+    fn set_color(this: Entity, world: &mut World, value: Tint) -> Result<()> {
+        let node = world.tree.node_mut(this)?;
+        color_of(node)?;
+        colors(node).take(1).for_each(|color| *color = value.0);
+        Ok(())
+    }
+
+    /// The opacity of its sprite and text, from 0 to 1.
+    #[get]
+    fn alpha(this: Entity, world: &World) -> Result<f32> {
+        Ok(f32::from(color_of(world.tree.node(this)?)?.0[3]) / 255.0)
+    }
+
+    #[set]
+    fn set_alpha(this: Entity, world: &mut World, value: f32) -> Result<()> {
+        let node = world.tree.node_mut(this)?;
+        color_of(node)?;
+        colors(node).for_each(|color| color.0[3] = (value * 255.0).round() as u8);
+        Ok(())
+    }
+
+    /// What its text says.
+    #[get]
+    fn text(this: Entity, world: &World) -> Result<String> {
+        let text = world.tree.node(this)?.text.as_ref();
+        Ok(text.ok_or_else(|| lacks("text"))?.data.text.clone())
+    }
+
+    #[set]
+    fn set_text(this: Entity, world: &mut World, value: String) -> Result<()> {
+        let text = world.tree.node_mut(this)?.text.as_mut();
+        text.ok_or_else(|| lacks("text"))?.data.text = value;
+        Ok(())
+    }
+
+    /// The name of the animation that is playing.
+    #[get]
+    fn animation(this: Entity, world: &World) -> Result<Option<String>> {
+        let playing = world
+            .tree
+            .node(this)?
+            .sprite
+            .as_ref()
+            .filter(|it| it.is_playing());
+        Ok(playing.and_then(|it| it.data.animation.clone()))
+    }
+
+    /// Its body's velocity to the right, in units a second.
+    #[get]
+    fn vx(this: Entity, world: &World) -> Result<f32> {
+        Ok(velocity(this, world)?.0)
+    }
+
+    #[set]
+    fn set_vx(this: Entity, world: &mut World, value: f32) -> Result<()> {
+        body(this, world).map(|(body, _)| body.velocity[0] = value)
+    }
+
+    /// Its body's velocity upwards.
+    #[get]
+    fn vy(this: Entity, world: &World) -> Result<f32> {
+        Ok(velocity(this, world)?.1)
+    }
+
+    #[set]
+    fn set_vy(this: Entity, world: &mut World, value: f32) -> Result<()> {
+        body(this, world).map(|(body, _)| body.velocity[1] = value)
+    }
+
+    /// How strongly its body falls: 1 as usual, 0 not at all.
+    #[get]
+    fn gravity_scale(this: Entity, world: &World) -> Result<f32> {
+        world.tree.node(this)?;
+        Ok(world
+            .physics
+            .body(this)
+            .ok_or_else(|| lacks("body"))?
+            .gravity_scale)
+    }
+
+    #[set]
+    fn set_gravity_scale(this: Entity, world: &mut World, value: f32) -> Result<()> {
+        body(this, world).map(|(body, _)| body.gravity_scale = value)
+    }
+
+    /// Its vx and vy.
+    fn velocity(this: Entity, world: &World) -> Result<(f32, f32)> {
+        world.tree.node(this)?;
+        Ok(world
+            .physics
+            .body(this)
+            .ok_or_else(|| lacks("body"))?
+            .velocity
+            .into())
+    }
+
+    /// Sets vx and vy.
+    fn set_velocity(this: Entity, world: &mut World, x: f32, y: f32) -> Result<()> {
+        body(this, world).map(|(body, _)| body.velocity = [x, y])
+    }
+
+    /// Pushes its body in the next physics step. A body's mass is its colliders' area.
+    fn apply_impulse(this: Entity, world: &mut World, x: f32, y: f32) -> Result<()> {
+        body(this, world).map(|(_, impulse)| *impulse += Vec2::new(x, y))
+    }
+
+    /// Plays one of its atlas's animations from the start.
+    fn animate(this: Entity, world: &mut World, animation: String) -> Result<()> {
+        sprite(this, world)?.play(animation)
+    }
+
+    /// Stops any animation and shows one frame of its atlas.
+    fn show_frame(this: Entity, world: &mut World, frame: Frame) -> Result<()> {
+        sprite(this, world)?.set_frame(frame.0)
+    }
+
+    /// Calls `handler` with this entity whenever its button is clicked, in place of any earlier one.
+    fn on_click(this: Entity, world: &mut World, handler: Option<Callback>) -> Result<()> {
+        let button = world.tree.node_mut(this)?.button.as_mut();
+        button.ok_or_else(|| lacks("button"))?.on_click = handler.map(|it| it.0);
+        Ok(())
+    }
+}
+
+fn color_of(node: &Node) -> Result<Color> {
+    let of_text = node.text.as_ref().map(|it| it.data.color);
+    let color = node.sprite.as_ref().map(|it| it.data.color).or(of_text);
+    color.ok_or_else(|| lacks("sprite or text"))
+}
+
+fn colors(node: &mut Node) -> impl Iterator<Item = &mut Color> {
+    let of_text = node.text.as_mut().map(|it| &mut it.data.color);
+    node.sprite
+        .iter_mut()
+        .map(|it| &mut it.data.color)
+        .chain(of_text)
+}
+
+fn sprite(entity: Entity, world: &mut World) -> Result<&mut Sprite> {
+    world
+        .tree
+        .node_mut(entity)?
+        .sprite
+        .as_deref_mut()
+        .ok_or_else(|| lacks("sprite"))
+}
+
+fn body(entity: Entity, world: &mut World) -> Result<(&mut BodyData, &mut Vec2)> {
+    world.tree.node(entity)?;
+    world.physics.body_mut(entity).ok_or_else(|| lacks("body"))
+}
+
+#[cold]
+pub(super) fn lacks(part: &str) -> Error {
+    Error::new(format_args!("the entity has no {part}"))
+}

@@ -1,0 +1,291 @@
+//! Entities from prefabs and scenes, and keeping them in step with their files.
+
+use crate::components::apply_difference;
+use crate::resources::{Resources, Scope, wrong_kind};
+use crate::{Entity, World};
+use hotwick_assets::{Asset, AssetRef, BundleName, EntityData};
+use hotwick_bind::{Result, bail};
+use std::rc::Rc;
+
+/// An entity's data with every prefab filled in.
+#[derive(Clone, Default)]
+pub(crate) struct Blueprint {
+    /// Without `prefab` and `children`.
+    data: EntityData,
+    children: Vec<Rc<Blueprint>>,
+    /// What the author wrote, where that names a prefab and so may come out differently later.
+    source: Option<EntityData>,
+    _prefabs: Vec<AssetRef>,
+}
+
+/// What an entity was made from.
+pub(crate) struct Origin {
+    blueprint: Rc<Blueprint>,
+    /// One for each of the blueprint's, wherever the game has since moved them.
+    children: Vec<Entity>,
+}
+
+pub(crate) struct LoadedScene {
+    pub name: String,
+    asset: AssetRef,
+    gravity: [f32; 2],
+    origin: Origin,
+}
+
+const MAX_DEPTH: usize = 256;
+
+impl Resources {
+    pub(crate) fn prefab(&mut self, name: &BundleName) -> Result<Rc<Blueprint>> {
+        if let Some(blueprint) = self.prefabs.get(name) {
+            return Ok(blueprint.clone());
+        }
+        let source = EntityData {
+            prefab: Some(name.clone()),
+            ..EntityData::default()
+        };
+        let blueprint = Rc::new(self.blueprint(&source, 0)?);
+        self.prefabs.insert(name.clone(), blueprint.clone());
+        Ok(blueprint)
+    }
+
+    pub(crate) fn blueprint(&mut self, data: &EntityData, depth: usize) -> Result<Blueprint> {
+        if depth > MAX_DEPTH {
+            bail!("entities nest more than {MAX_DEPTH} deep");
+        }
+        let mut blueprint = Blueprint::default();
+        if let Some(name) = &data.prefab {
+            let asset = self.for_entity(name)?;
+            blueprint = match asset.get() {
+                Asset::Prefab(prefab) => self.blueprint(&prefab, depth + 1)?,
+                other => return Err(wrong_kind(name, &other, "prefab")),
+            };
+            blueprint._prefabs.push(asset);
+            blueprint.source = Some(data.clone());
+        }
+        let base = &mut blueprint.data;
+        macro_rules! replace {
+            ($($field:ident),*) => { $(base.$field = data.$field.clone().or(base.$field.take());)* };
+        }
+        replace!(
+            name, position, angle, scale, visible, anchor, sprite, text, button, body, collider,
+            camera
+        );
+        base.tags.extend_from_slice(&data.tags);
+        for (module, properties) in &data.behaviours {
+            base.behaviours
+                .entry(module.clone())
+                .or_default()
+                .extend(properties.clone());
+        }
+        for child in &data.children {
+            blueprint
+                .children
+                .push(Rc::new(self.blueprint(child, depth + 1)?));
+        }
+        Ok(blueprint)
+    }
+
+    fn scene_blueprint(&mut self, asset: &AssetRef) -> Result<(Rc<Blueprint>, [f32; 2])> {
+        let Asset::Scene(scene) = asset.get() else {
+            return Err(wrong_kind(asset.name(), &asset.get(), "scene"));
+        };
+        let root = EntityData {
+            children: scene.entities.clone(),
+            ..EntityData::default()
+        };
+        Ok((Rc::new(self.blueprint(&root, 0)?), scene.gravity))
+    }
+}
+
+impl World {
+    /// Makes an entity and its children. Their behaviours wait to be attached.
+    pub(crate) fn spawn(
+        &mut self,
+        blueprint: &Rc<Blueprint>,
+        parent: Option<Entity>,
+    ) -> Result<Entity> {
+        let entity = self.tree.create(parent)?;
+        let mut fill = || -> Result<()> {
+            self.configure(entity, &blueprint.data)?;
+            self.behaviours
+                .declare(entity, &Default::default(), &blueprint.data.behaviours);
+            let origin = self.spawn_children(blueprint, Some(entity))?;
+            self.tree.node_mut(entity)?.details.origin = Some(origin);
+            Ok(())
+        };
+        match fill() {
+            Ok(()) => Ok(entity),
+            Err(error) => self.remove(entity).and(Err(error)),
+        }
+    }
+
+    /// Loads scene number `index` of `game.toml`, and gives a function that makes its entities.
+    /// What it shares with the scene before is not read again.
+    pub(crate) fn prepare_scene(
+        &mut self,
+        index: usize,
+    ) -> Result<impl FnOnce(&mut World) -> Result<()> + use<>> {
+        let Some(entry) = self.resources.settings.scenes.get(index).cloned() else {
+            bail!("game.toml no longer has a scene {}", index + 1);
+        };
+        let asset = self.resources.library.load(&entry.id)?;
+        let (blueprint, gravity) = self.resources.scene_blueprint(&asset)?;
+        Ok(move |world: &mut World| {
+            if world.resources.scene.is_some() {
+                world.resources.prefabs.clear();
+                world.resources.scene_scope = Scope::open();
+            }
+            world.physics.gravity = gravity.into();
+            let origin = world.spawn_children(&blueprint, None)?;
+            world.resources.scene = Some(LoadedScene {
+                name: entry.name,
+                asset,
+                gravity,
+                origin,
+            });
+            Ok(())
+        })
+    }
+
+    /// Brings everything up to date with swapped assets. Gives the entities that their files no
+    /// longer have, and what could not be changed.
+    pub(crate) fn refresh(&mut self) -> (Vec<Entity>, Vec<hotwick_bind::Error>) {
+        let (mut dropped, mut errors) = (Vec::new(), Vec::new());
+        self.resources.prefabs.clear();
+        errors.extend(self.refresh_scene(&mut dropped).err());
+        let roots: Vec<_> = self
+            .tree
+            .list(self.tree.roots)
+            .map(|(root, _)| root)
+            .collect();
+        let entities: Vec<_> = roots
+            .into_iter()
+            .flat_map(|root| self.tree.family(root))
+            .collect();
+        for entity in entities {
+            errors.extend(self.refresh_entity(entity, &mut dropped).err());
+        }
+        (dropped, errors)
+    }
+
+    fn refresh_scene(&mut self, dropped: &mut Vec<Entity>) -> Result<()> {
+        let Some(asset) = self.resources.scene.as_ref().map(|it| it.asset.clone()) else {
+            return Ok(());
+        };
+        let (blueprint, gravity) = self.resources.scene_blueprint(&asset)?;
+        let Some(mut scene) = self.resources.scene.take() else {
+            return Ok(());
+        };
+        if std::mem::replace(&mut scene.gravity, gravity) != gravity {
+            self.physics.gravity = gravity.into();
+        }
+        let result = self.update_children(&mut scene.origin, &blueprint, None, dropped);
+        self.resources.scene = Some(scene);
+        result
+    }
+
+    fn refresh_entity(&mut self, entity: Entity, dropped: &mut Vec<Entity>) -> Result<()> {
+        let node = self.tree.node(entity)?;
+        let old = node.details.origin.as_ref().map(|it| it.blueprint.clone());
+        match old.as_ref().and_then(|it| it.source.as_ref()) {
+            Some(source) => {
+                let new = Rc::new(self.resources.blueprint(source, 0)?);
+                self.update(entity, &new, dropped)?;
+            }
+            None if node.sprite.is_none() => return Ok(()),
+            None => {}
+        }
+        self.configure(entity, &self.describe(entity)?)
+    }
+
+    /// Applies to an entity what has changed in its file, and leaves what the game has changed.
+    fn update(
+        &mut self,
+        entity: Entity,
+        new: &Rc<Blueprint>,
+        dropped: &mut Vec<Entity>,
+    ) -> Result<()> {
+        let Some(mut origin) = self
+            .tree
+            .node_mut(entity)
+            .ok()
+            .and_then(|it| it.details.origin.take())
+        else {
+            return Ok(());
+        };
+        let old = origin.blueprint.clone();
+        let mut result = self.update_children(&mut origin, new, Some(entity), dropped);
+        self.tree.node_mut(entity)?.details.origin = Some(origin);
+        if old.data != new.data {
+            self.behaviours
+                .declare(entity, &old.data.behaviours, &new.data.behaviours);
+            let (old, new) = (
+                serde_json::to_value(&old.data)?,
+                serde_json::to_value(&new.data)?,
+            );
+            result = result.and(self.edit(entity, |live| apply_difference(live, Some(&old), &new)));
+        }
+        result
+    }
+
+    /// Children are the same if they have the same name and prefab, and equals go by order.
+    fn update_children(
+        &mut self,
+        origin: &mut Origin,
+        new: &Rc<Blueprint>,
+        parent: Option<Entity>,
+        dropped: &mut Vec<Entity>,
+    ) -> Result<()> {
+        let identity = |it: &Blueprint| {
+            (
+                it.data.name.clone(),
+                it.source.as_ref().map(|it| it.prefab.clone()),
+            )
+        };
+        let mut unclaimed = rustc_hash::FxHashMap::<_, Vec<Entity>>::default();
+        for (blueprint, entity) in origin.blueprint.children.iter().zip(&origin.children).rev() {
+            unclaimed
+                .entry(identity(blueprint))
+                .or_default()
+                .push(*entity);
+        }
+        let mut result = Ok(());
+        let (mut kept, mut children) = (Blueprint::clone(new), Vec::new());
+        kept.children.retain(|blueprint| {
+            let (child, outcome) = match unclaimed.get_mut(&identity(blueprint)).and_then(Vec::pop)
+            {
+                Some(child) => (Some(child), self.update(child, blueprint, dropped)),
+                None => match self.spawn(blueprint, parent) {
+                    Ok(child) => (Some(child), Ok(())),
+                    Err(error) => (None, Err(error)),
+                },
+            };
+            if outcome.is_err() {
+                result = outcome;
+            }
+            children.extend(child);
+            child.is_some()
+        });
+        dropped.extend(unclaimed.into_values().flatten());
+        *origin = Origin {
+            blueprint: Rc::new(kept),
+            children,
+        };
+        result
+    }
+
+    fn spawn_children(
+        &mut self,
+        blueprint: &Rc<Blueprint>,
+        parent: Option<Entity>,
+    ) -> Result<Origin> {
+        let children = blueprint
+            .children
+            .iter()
+            .map(|child| self.spawn(child, parent));
+        Ok(Origin {
+            children: children.collect::<Result<_>>()?,
+            blueprint: blueprint.clone(),
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! An entity's parts, to and from the form that data files give them.
+
+use crate::{Entity, Placed, Space, Sprite, World};
+use glam::Vec2;
+use hotwick_assets::{AssetRef, ButtonData, EntityData, Kind, TextData};
+use hotwick_bind::{Result, bail};
+use serde_json::Value;
+
+pub struct Text {
+    pub data: TextData,
+    pub font: Option<AssetRef>,
+}
+
+#[derive(Default)]
+pub struct Button {
+    pub data: ButtonData,
+    pub state: ButtonState,
+    pub(crate) on_click: Option<mlua::Function>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum ButtonState {
+    #[default]
+    Idle,
+    Hovered,
+    Pressed,
+}
+
+impl World {
+    /// How many of a texture's pixels make one unit of a space.
+    pub fn pixels_per_unit(&self, space: Space) -> f32 {
+        match space {
+            Space::World => self.resources.settings.window.pixels_per_unit,
+            Space::Screen => 1.0,
+        }
+    }
+
+    /// The corner and size of a button's rectangle, in its entity's own coordinates.
+    pub fn button_area(&self, placed: &Placed) -> Option<(Vec2, Vec2)> {
+        match (placed.node.button.as_ref()?.data.size, &placed.node.sprite) {
+            (Some(size), _) => Some((Vec2::from(size) / -2.0, size.into())),
+            (None, Some(sprite)) => {
+                let size = sprite.size(self.pixels_per_unit(placed.space));
+                Some((-Vec2::from(sprite.data.pivot) * size, size))
+            }
+            (None, None) => None,
+        }
+    }
+
+    /// An entity as a data file would give it, without its behaviours and children.
+    pub(crate) fn describe(&self, entity: Entity) -> Result<EntityData> {
+        let node = self.tree.node(entity)?;
+        Ok(EntityData {
+            name: Some(node.details.name.clone()),
+            tags: node.details.tags.clone(),
+            position: Some(node.position.into()),
+            angle: Some(node.angle),
+            scale: Some(node.scale.into()),
+            visible: Some(node.visible),
+            anchor: node.anchor.map(Into::into),
+            sprite: node.sprite.as_ref().map(|it| it.data.clone()),
+            text: node.text.as_ref().map(|it| it.data.clone()),
+            button: node.button.as_ref().map(|it| it.data.clone()),
+            body: self.physics.body(entity).cloned(),
+            collider: self.physics.collider(entity).cloned(),
+            camera: node.details.camera.clone(),
+            ..EntityData::default()
+        })
+    }
+
+    /// Makes an entity match `data`, apart from behaviours and children. After an error it is unchanged.
+    pub(crate) fn configure(&mut self, entity: Entity, data: &EntityData) -> Result<()> {
+        if let Some((field, cure)) = data.mistake() {
+            bail!("bad {field}: {cure}");
+        }
+        self.tree.node(entity)?;
+        let resources = &mut self.resources;
+        let old = self
+            .tree
+            .nodes
+            .get(entity.0)
+            .and_then(|it| it.sprite.as_deref());
+        let sprite = data
+            .sprite
+            .clone()
+            .map(|it| Sprite::new(it, old, resources))
+            .transpose()?;
+        let font = data.text.as_ref().and_then(|it| it.font.as_ref());
+        let font = font
+            .map(|name| resources.file(name, Kind::Font))
+            .transpose()?
+            .map(|it| it.0);
+
+        let node = self.tree.node_mut(entity)?;
+        node.position = data.position.unwrap_or_default().into();
+        node.angle = data.angle.unwrap_or_default();
+        node.scale = data.scale.map_or(Vec2::ONE, Into::into);
+        node.visible = data.visible.unwrap_or(true);
+        node.anchor = data.anchor.map(Into::into);
+        node.sprite = sprite.map(Box::new);
+        node.text = data.text.clone().map(|data| Box::new(Text { data, font }));
+        let old_button = node.button.take();
+        let had_button = old_button.is_some();
+        node.button = data.button.clone().map(|data| {
+            Box::new(Button {
+                data,
+                ..*old_button.unwrap_or_default()
+            })
+        });
+        if let Some(batch) = &mut node.batch {
+            batch.looks_version += 1;
+        }
+        let had_camera = std::mem::replace(&mut node.details.camera, data.camera.clone()).is_some();
+        match (had_camera, &data.camera) {
+            (false, Some(_)) => self.cameras.push(entity),
+            (true, None) => self.cameras.retain(|camera| *camera != entity),
+            _ => {}
+        }
+        self.buttons = self.buttons + usize::from(data.button.is_some()) - usize::from(had_button);
+        self.physics
+            .configure(entity, data.body.as_ref(), data.collider.as_ref());
+        self.set_name(entity, data.name.clone().unwrap_or_default())?;
+        self.set_tags(entity, data.tags.clone())
+    }
+
+    /// Changes the fields that `edit` changes in the entity's description.
+    pub(crate) fn edit(&mut self, entity: Entity, edit: impl FnOnce(&mut Value)) -> Result<()> {
+        let mut fields = serde_json::to_value(self.describe(entity)?)?;
+        edit(&mut fields);
+        self.configure(entity, &serde_json::from_value(fields)?)
+    }
+
+    pub(crate) fn set_name(&mut self, entity: Entity, name: String) -> Result<()> {
+        let details = &mut self.tree.node_mut(entity)?.details;
+        let (old, number) = (
+            std::mem::replace(&mut details.name, name.clone()),
+            details.number,
+        );
+        self.by_name.remove(&old, number);
+        self.by_name.insert(&name, number, entity);
+        Ok(())
+    }
+
+    pub(crate) fn set_tags(&mut self, entity: Entity, tags: Vec<String>) -> Result<()> {
+        let details = &mut self.tree.node_mut(entity)?.details;
+        let (old, number) = (
+            std::mem::replace(&mut details.tags, tags.clone()),
+            details.number,
+        );
+        old.iter().for_each(|tag| self.by_tag.remove(tag, number));
+        tags.iter()
+            .for_each(|tag| self.by_tag.insert(tag, number, entity));
+        Ok(())
+    }
+}
+
+/// Gives `live` each value in which `new` differs from `old`, or with no `old` every value in `new`.
+pub(crate) fn apply_difference(live: &mut Value, old: Option<&Value>, new: &Value) {
+    match (live, new) {
+        _ if old == Some(new) => {}
+        (Value::Object(live), Value::Object(new)) => {
+            for (key, value) in new {
+                apply_difference(
+                    live.entry(key).or_insert(Value::Null),
+                    old.and_then(|it| it.get(key)),
+                    value,
+                );
+            }
+        }
+        (live, _) => *live = new.clone(),
+    }
+}

@@ -1,0 +1,99 @@
+//! Everything that a simulation knows.
+
+use crate::behaviour::Behaviours;
+use crate::physics::Physics;
+use crate::{Entity, Resources, Tree};
+use glam::Vec2;
+use hotwick_bind::Result;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+pub struct World {
+    pub tree: Tree,
+    pub resources: Resources,
+    /// In pixels. It is input to the simulation, like a key.
+    pub(crate) window_size: Vec2,
+    pub(crate) physics: Physics,
+    pub(crate) behaviours: Behaviours,
+    /// The last is the one in use.
+    pub(crate) cameras: Vec<Entity>,
+    pub(crate) buttons: usize,
+    pub(crate) by_name: Index,
+    pub(crate) by_tag: Index,
+}
+
+/// The entities that have each word, by order of creation.
+#[derive(Default)]
+pub(crate) struct Index(FxHashMap<String, BTreeMap<u64, Entity>>);
+
+impl World {
+    pub(crate) fn new(resources: Resources) -> World {
+        let window = &resources.settings.window;
+        let size = Vec2::new(window.width as f32, window.height as f32);
+        let mut world = World {
+            tree: Tree::default(),
+            resources,
+            window_size: size,
+            physics: Physics::default(),
+            behaviours: Behaviours::default(),
+            cameras: Vec::new(),
+            buttons: 0,
+            by_name: Index::default(),
+            by_tag: Index::default(),
+        };
+        world.resize(size);
+        world
+    }
+
+    pub fn has_buttons(&self) -> bool {
+        self.buttons > 0
+    }
+
+    /// Removes an entity and its descendants, without telling any script.
+    pub(crate) fn remove(&mut self, entity: Entity) -> Result<()> {
+        for (member, node) in self.tree.remove(entity)? {
+            let details = &node.details;
+            self.by_name.remove(&details.name, details.number);
+            for tag in &details.tags {
+                self.by_tag.remove(tag, details.number);
+            }
+            if details.camera.is_some() {
+                self.cameras.retain(|camera| *camera != member);
+            }
+            self.buttons -= usize::from(node.button.is_some());
+            self.physics.remove(member);
+            details
+                .behaviours
+                .iter()
+                .for_each(|it| it.removed.set(true));
+        }
+        Ok(())
+    }
+}
+
+impl Index {
+    pub fn get(&self, word: &str) -> impl Iterator<Item = Entity> {
+        self.0
+            .get(word)
+            .into_iter()
+            .flat_map(|it| it.values().copied())
+    }
+
+    pub fn insert(&mut self, word: &str, number: u64, entity: Entity) {
+        if !word.is_empty() {
+            self.0
+                .entry(word.to_owned())
+                .or_default()
+                .insert(number, entity);
+        }
+    }
+
+    pub fn remove(&mut self, word: &str, number: u64) {
+        if let Some(entities) = self.0.get_mut(word) {
+            entities.remove(&number);
+            if entities.is_empty() {
+                self.0.remove(word);
+            }
+        }
+    }
+}
