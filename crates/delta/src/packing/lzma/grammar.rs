@@ -6,6 +6,8 @@ use super::range::{Chance, Coder, EVEN};
 pub const MIN_MATCH: usize = 2;
 pub const MAX_MATCH: usize = 273;
 pub const RECENT: usize = 4;
+/// Kinds of state from this one on follow a match.
+pub const AFTER_MATCH: usize = 7;
 pub const PHASES: usize = 16;
 /// Matches of the shortest lengths each have their own chances for distances.
 pub const LENGTH_CLASSES: usize = 4;
@@ -67,8 +69,6 @@ pub struct Lengths {
 }
 
 const KINDS: usize = 12;
-/// Kinds from this one on follow a match.
-const AFTER_MATCH: usize = 7;
 
 impl Token {
     pub const LITERAL: Token = Token {

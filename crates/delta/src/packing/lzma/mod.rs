@@ -1,7 +1,7 @@
 //! LZMA streams without a header: those in AssetBundles, and a patch's own large sections.
 //!
 //! ```text
-//! notes:       fast bytes:number  end marker:u8  corrections
+//! notes:       fast bytes:number  era:u8  end marker:u8  corrections
 //! correction:  length, then 0 for a literal, 1 to 4 for a recent distance, or the distance + 4
 //! ```
 
@@ -71,11 +71,11 @@ pub fn study(shape: Shape, packed: &[u8], plain: &[u8]) -> Result<Vec<u8>> {
     let marked = decode(shape, &mut &*packed, plain.len(), &mut history, |token| {
         tokens.push(token)
     })?;
-    let follow = |enough, recorder: &mut Recorder, trial: bool, out: &mut dyn Write| {
+    let follow = |setting, recorder: &mut Recorder, trial: bool, out: &mut dyn Write| {
         let (mut actual, mut reached) = (tokens.iter(), 0);
         let job = Job {
             shape,
-            enough,
+            setting,
             marked,
             known: 0,
             size: plain.len(),
@@ -97,15 +97,16 @@ pub fn study(shape: Shape, packed: &[u8], plain: &[u8]) -> Result<Vec<u8>> {
             ended.map(|()| reached)
         }
     };
-    let enough = best_setting(FAST_BYTES, |enough, recorder| {
-        follow(enough, recorder, true, &mut io::sink()).unwrap_or(0)
+    let settings = FAST_BYTES.map(|enough| ERAS.map(|era| Setting { era, enough }));
+    let setting = best_setting(settings.into_iter().flatten(), |setting, recorder| {
+        follow(setting, recorder, true, &mut io::sink()).unwrap_or(0)
     })?;
     let (mut recorder, mut rebuilt) = (Recorder::default(), Vec::new());
-    follow(enough, &mut recorder, false, &mut rebuilt)?;
+    follow(setting, &mut recorder, false, &mut rebuilt)?;
     sound(rebuilt == packed)?;
     let mut notes = Vec::new();
-    notes.size(enough);
-    notes.push(marked.into());
+    notes.size(setting.enough);
+    notes.extend([setting.era as u8, marked.into()]);
     notes.extend(recorder.bytes);
     Ok(notes)
 }
@@ -117,13 +118,17 @@ pub fn pack(
     size: usize,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let (enough, marked) = (notes.at_most(MAX_MATCH)?, notes.byte()? != 0);
+    let (enough, [era, marked]) = (notes.at_most(MAX_MATCH)?, notes.array()?);
+    let era = ERAS
+        .into_iter()
+        .find(|known| *known as u8 == era)
+        .ok_or(Error::Damaged)?;
     sound(FAST_BYTES.contains(&enough))?;
     let mut corrections = Corrections::new(notes)?;
     let job = Job {
         shape,
-        enough,
-        marked,
+        setting: Setting { era, enough },
+        marked: marked != 0,
         known: 0,
         size,
     };
@@ -137,7 +142,10 @@ pub fn compress(primer: &[u8], section: &[u8]) -> Result<Vec<u8>> {
     let (known, size) = (primer.len(), primer.len() + section.len());
     let job = Job {
         shape: Shape::section(size),
-        enough: 64,
+        setting: Setting {
+            era: Era::Later,
+            enough: FAST_BYTES[0],
+        },
         marked: false,
         known,
         size,
@@ -163,9 +171,27 @@ const FAST_BYTES: [usize; 5] = [64, 32, 128, 273, 16];
 const TRIAL: usize = 256 << 10;
 const FLUSH: usize = 64 << 10;
 
+const ERAS: [Era; 2] = [Era::Later, Era::Earlier];
+
+/// The SDK's search was reworked in 2018. The numbers are stored, so they never change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Era {
+    /// Up to SDK 18.01, as in Unity 5 to 2018.
+    Earlier = 0,
+    /// As in Unity since 2020.
+    Later = 1,
+}
+
+#[derive(Clone, Copy)]
+struct Setting {
+    era: Era,
+    /// A match this long is taken without a search.
+    enough: usize,
+}
+
 struct Job {
     shape: Shape,
-    enough: usize,
+    setting: Setting,
     marked: bool,
     /// The leading bytes that the decoder has already.
     known: usize,
@@ -182,7 +208,7 @@ impl Job {
     ) -> Result<()> {
         const AHEAD: usize = HORIZON + 2 * MAX_MATCH;
         let window = Window::new(plain, self.size, self.shape.dictionary + AHEAD);
-        let mut parser = Parser::new(self.shape, self.enough, window);
+        let mut parser = Parser::new(self.shape, self.setting, window);
         let mut coder = RangeEncoder::new();
         let (mut position, mut state, mut plan) = (self.known, State::default(), Vec::new());
         while position < self.size {

@@ -1,25 +1,30 @@
-//! Chooses tokens as the LZMA SDK did up to version 18.01, which is what Unity's bundles hold.
+//! Chooses tokens as the LZMA SDK does, which is what Unity's bundles hold.
 //!
 //! It searches for the cheapest path over the positions ahead, until all paths meet or a long
 //! match turns up. The order in which edges are tried and which side wins a tie are all part of
 //! the model: a change that keeps the price but moves a tie breaks every stored patch.
 
-use super::Shape;
 use super::finder::{Finder, Found};
-use super::grammar::{Chances, Literal, MAX_MATCH, MIN_MATCH, RECENT, Source, State, Token};
+use super::grammar::{
+    AFTER_MATCH, Chances, Literal, MAX_MATCH, MIN_MATCH, RECENT, Source, State, Token,
+};
 use super::prices::Prices;
 use super::range::{Price, price, price_of};
+use super::{Era, Setting, Shape};
 use crate::buffers::Window;
 
 /// The most positions in one search.
 pub const HORIZON: usize = 4096;
+/// The later SDK looks half as far, and settles for the cheapest node once it is near the end.
+const LATER_HORIZON: usize = 2048;
+const LATER_CUTOFF: usize = LATER_HORIZON - 64;
 
 pub struct Parser<'a> {
     pub window: Window<'a>,
     pub finder: Finder,
     pub chances: Box<Chances>,
     pub prices: Prices,
-    /// A match this long is taken without a search.
+    era: Era,
     enough: usize,
     nodes: Vec<Node>,
     /// The position of the first node, and the last node that any edge reaches.
@@ -58,7 +63,13 @@ const NOTHING: Token = Token {
 };
 
 impl<'a> Parser<'a> {
-    pub fn new(shape: Shape, enough: usize, window: Window<'a>) -> Self {
+    pub fn new(shape: Shape, setting: Setting, window: Window<'a>) -> Self {
+        let Setting { era, enough } = setting;
+        let horizon = if era == Era::Later {
+            LATER_HORIZON
+        } else {
+            HORIZON
+        };
         let mut chances = Chances::new(shape);
         let node = Node {
             price: 0,
@@ -69,10 +80,11 @@ impl<'a> Parser<'a> {
         Parser {
             finder: Finder::new(shape.dictionary, enough, window.size),
             window,
-            prices: Prices::new(&mut chances, enough),
+            prices: Prices::new(&mut chances, setting),
             chances,
+            era,
             enough,
-            nodes: vec![node; HORIZON],
+            nodes: vec![node; horizon],
             origin: 0,
             end: 0,
             matches: Vec::new(),
@@ -93,6 +105,13 @@ impl<'a> Parser<'a> {
         loop {
             self.leave(at);
             at += 1;
+            if self.era == Era::Later && at == LATER_CUTOFF {
+                at = (at..=self.end)
+                    .rev()
+                    .min_by_key(|&node| self.nodes[node].price)
+                    .unwrap_or(at);
+                break;
+            }
             if at == self.end || self.load_matches(position + at) >= self.enough {
                 break;
             }
@@ -162,14 +181,14 @@ impl<'a> Parser<'a> {
 
     /// Tries every edge from a node.
     fn leave(&mut self, node: usize) {
-        let (position, first) = (self.origin + node, node == 0);
+        let position = self.origin + node;
         let state = self.nodes[node].state;
-        let so_far = if first { 0 } else { self.nodes[node].price };
+        let so_far = if node == 0 { 0 } else { self.nodes[node].price };
         let phase = position & self.chances.phase_mask;
         let matched = so_far + price(self.chances.is_match[state.kind][phase], 1);
         let [distant, recent] =
             [0, 1].map(|bit| matched + price(self.chances.is_recent[state.kind], bit));
-        let room = (self.window.size - position).min(HORIZON - 1 - node);
+        let room = (self.window.size - position).min(self.nodes.len() - 1 - node);
         let start = Start {
             node,
             position,
@@ -180,29 +199,48 @@ impl<'a> Parser<'a> {
             distant,
         };
 
-        self.extend(node + 1);
-        let literal = self.literal(position, &state);
-        let with_literal = so_far + self.literal_price(position, state.kind, literal);
-        let took_literal = self.offer(node + 1, with_literal, Token::LITERAL, 0);
-        if literal.byte == literal.expected {
-            let short = recent + self.recent_price(state.kind, phase, 0, false);
-            let next = self.nodes[node + 1];
-            let continues =
-                next.tail > 0 || next.token.length > 1 && next.token.source == Source::Recent(0);
-            if !continues && (short < next.price || short == next.price && !first) {
-                self.nodes[node + 1] = Node {
-                    price: short,
-                    token: Token::recent(0, 1),
-                    tail: 0,
-                    state,
-                };
-            }
-        } else if !took_literal && room >= MIN_MATCH {
-            self.offer_tail(&start, NOTHING, so_far);
-        }
+        self.leave_by_byte(&start, so_far);
         if room >= MIN_MATCH {
             let shortest = self.leave_by_recent(&start);
             self.leave_by_distant(&start, shortest);
+        }
+    }
+
+    /// Tries a literal, and a match of one byte at the latest distance.
+    fn leave_by_byte(&mut self, start: &Start, so_far: Price) {
+        let Start {
+            node,
+            position,
+            phase,
+            state,
+            ..
+        } = *start;
+        self.extend(node + 1);
+        let literal = self.literal(position, &state);
+        let repeats = literal.byte == literal.expected;
+        let (later, rival) = (self.era == Era::Later, self.nodes[node + 1].price);
+        let announced = so_far + price(self.chances.is_match[state.kind][phase], 0);
+        if !(later && (repeats && rival != Price::MAX || announced > rival)) {
+            let total = so_far + self.literal_price(position, state.kind, literal);
+            if !self.offer(node + 1, total, Token::LITERAL, 0) && !repeats {
+                self.offer_tail(start, NOTHING, so_far);
+            }
+        }
+        if !repeats {
+            return;
+        }
+        let Node { token, tail, .. } = self.nodes[node + 1];
+        let by_latest = token.length > 1 && token.source == Source::Recent(0);
+        let tried = match (later, node) {
+            (false, _) => tail == 0 && !by_latest,
+            (true, 0) => self.window.matching(position, state.distance(0), MIN_MATCH) < MIN_MATCH,
+            (true, _) => state.kind < AFTER_MATCH && token.length > 0 && !by_latest,
+        };
+        let total = start.recent + self.recent_price(state.kind, phase, 0, false);
+        let wins_ties = !later && node > 0;
+        let next = &mut self.nodes[node + 1];
+        if tried && total - Price::from(wins_ties) < next.price {
+            (next.price, next.token, next.tail) = (total, Token::recent(0, 1), 0);
         }
     }
 

@@ -5,16 +5,19 @@ use super::grammar::{
     Chances, FIRST_FAR_SLOT, LENGTH_CLASSES, LOW_BITS, MIN_MATCH, Source, Token, length_class,
     slot_of,
 };
-use super::range::{Coder, PRICE_OF_A_BIT, Price, price_of};
+use super::range::{Chance, Coder, PRICE_OF_A_BIT, Price, price, price_of};
+use super::{Era, Setting};
 
 pub struct Prices {
+    era: Era,
     /// By phase: for new distances, then for recent ones.
     lengths: [Vec<LengthList>; 2],
     slots: [[Price; 64]; LENGTH_CLASSES],
     near: [[Price; NEAR]; LENGTH_CLASSES],
     low_bits: [Price; 1 << LOW_BITS],
-    distances_used: usize,
-    low_bits_used: usize,
+    /// Matches since their lists were renewed: with new distances, then with recent ones.
+    uses: [usize; 2],
+    low_bits_uses: usize,
 }
 
 #[derive(Clone)]
@@ -24,25 +27,31 @@ struct LengthList {
 }
 
 const NEAR: usize = 1 << (FIRST_FAR_SLOT / 2);
+const DISTANT: usize = 0;
+const RECENT: usize = 1;
+/// The later SDK renews a family's lists after this many uses. The earlier one renews each list
+/// after as many uses as it has entries.
+const LATER_USES: usize = 64;
 
 impl Prices {
-    pub fn new(chances: &mut Chances, longest: usize) -> Prices {
+    pub fn new(chances: &mut Chances, setting: Setting) -> Prices {
         let list = LengthList {
-            prices: vec![0; longest + 1],
+            prices: vec![0; setting.enough + 1],
             uses_left: 0,
         };
         let mut prices = Prices {
+            era: setting.era,
             lengths: [(); 2].map(|()| vec![list.clone(); chances.phase_mask + 1]),
             slots: [[0; _]; _],
             near: [[0; _]; _],
             low_bits: [0; _],
-            distances_used: usize::MAX,
-            low_bits_used: usize::MAX,
+            uses: [0; _],
+            low_bits_uses: 0,
         };
-        for phase in 0..=chances.phase_mask {
-            (0..2).for_each(|family| prices.list_lengths(chances, family, phase));
-        }
-        prices.refresh(chances);
+        prices.list_family(chances, DISTANT);
+        prices.list_family(chances, RECENT);
+        prices.list_distances(chances);
+        prices.list_low_bits(chances);
         prices
     }
 
@@ -68,47 +77,69 @@ impl Prices {
         let family = match token.source {
             _ if token.length == 1 => return,
             Source::Distance(distance) => {
-                self.distances_used += 1;
-                self.low_bits_used += usize::from(distance as usize >= NEAR);
-                0
+                self.low_bits_uses += usize::from(distance as usize >= NEAR);
+                DISTANT
             }
-            _ => 1,
+            _ => RECENT,
         };
-        let phase = position & chances.phase_mask;
-        self.lengths[family][phase].uses_left -= 1;
-        if self.lengths[family][phase].uses_left == 0 {
-            self.list_lengths(chances, family, phase);
+        self.uses[family] += 1;
+        if self.era == Era::Earlier {
+            let phase = position & chances.phase_mask;
+            self.lengths[family][phase].uses_left -= 1;
+            if self.lengths[family][phase].uses_left == 0 {
+                self.list_lengths(chances, family, phase);
+            }
         }
     }
 
-    /// Renews the distance lists that have had as many uses as they have entries.
+    /// Renews the lists that are due between two searches.
     pub fn refresh(&mut self, chances: &mut Chances) {
-        if self.distances_used >= NEAR {
-            self.distances_used = 0;
-            for (prices, tree) in self.slots.iter_mut().zip(&mut chances.slots) {
-                for (slot, price) in prices.iter_mut().enumerate() {
-                    let even = if slot < FIRST_FAR_SLOT {
-                        0
-                    } else {
-                        slot as u32 / 2 - 1 - LOW_BITS
-                    };
-                    *price = price_of(|till| till.tree(tree, 6, slot)) + even * PRICE_OF_A_BIT;
-                }
+        if self.era == Era::Earlier {
+            if self.uses[DISTANT] >= NEAR {
+                self.list_distances(chances);
             }
-            for distance in 0..NEAR {
-                let slot = slot_of(distance);
-                let rest = price_of(|till| chances.within_slot(till, slot, distance));
-                for (near, slots) in self.near.iter_mut().zip(&self.slots) {
-                    near[distance] = slots[slot] + rest;
-                }
+            if self.low_bits_uses >= self.low_bits.len() {
+                self.list_low_bits(chances);
+            }
+            return;
+        }
+        if self.uses[DISTANT] >= LATER_USES {
+            self.list_distances(chances);
+            self.list_low_bits(chances);
+            self.list_family(chances, DISTANT);
+        }
+        if self.uses[RECENT] >= LATER_USES {
+            self.list_family(chances, RECENT);
+        }
+    }
+
+    fn list_distances(&mut self, chances: &mut Chances) {
+        self.uses[DISTANT] = 0;
+        for (prices, tree) in self.slots.iter_mut().zip(&chances.slots) {
+            price_tree(tree, prices);
+            for (slot, price) in prices.iter_mut().enumerate().skip(FIRST_FAR_SLOT) {
+                *price += (slot as u32 / 2 - 1 - LOW_BITS) * PRICE_OF_A_BIT;
             }
         }
-        if self.low_bits_used >= self.low_bits.len() {
-            self.low_bits_used = 0;
-            for (value, price) in self.low_bits.iter_mut().enumerate() {
-                *price = price_of(|till| till.reverse_tree(&mut chances.low_bits, LOW_BITS, value));
+        for distance in 0..NEAR {
+            let slot = slot_of(distance);
+            let rest = price_of(|till| chances.within_slot(till, slot, distance));
+            for (near, slots) in self.near.iter_mut().zip(&self.slots) {
+                near[distance] = slots[slot] + rest;
             }
         }
+    }
+
+    fn list_low_bits(&mut self, chances: &mut Chances) {
+        self.low_bits_uses = 0;
+        for (value, price) in self.low_bits.iter_mut().enumerate() {
+            *price = price_of(|till| till.reverse_tree(&mut chances.low_bits, LOW_BITS, value));
+        }
+    }
+
+    fn list_family(&mut self, chances: &mut Chances, family: usize) {
+        self.uses[family] = 0;
+        (0..=chances.phase_mask).for_each(|phase| self.list_lengths(chances, family, phase));
     }
 
     fn list_lengths(&mut self, chances: &mut Chances, family: usize, phase: usize) {
@@ -117,5 +148,16 @@ impl Prices {
         for (length, price) in list.prices.iter_mut().enumerate().skip(MIN_MATCH) {
             *price = price_of(|till| chances.lengths[family].code(till, phase, length));
         }
+    }
+}
+
+/// Prices every value of a tree, sharing the work for the bits that values share.
+fn price_tree<const N: usize>(chances: &[Chance; N], prices: &mut [Price; N]) {
+    let mut inner = [0; N];
+    for node in 2..N {
+        inner[node] = inner[node / 2] + price(chances[node / 2], node % 2);
+    }
+    for (leaf, total) in (N..).zip(prices) {
+        *total = inner[leaf / 2] + price(chances[leaf / 2], leaf % 2);
     }
 }
