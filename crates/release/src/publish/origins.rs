@@ -10,6 +10,10 @@ use hotwick_delta::Input;
 use rayon::prelude::*;
 use std::collections::HashSet;
 
+/// The engine holds old files in memory, so a small edit beside a vast removal searches only this
+/// much of what was removed, or so many bytes for each fresh one.
+const REMOVED_BYTES: u64 = 256 << 20;
+const REMOVED_PER_FRESH_BYTE: u64 = 4;
 /// The most bytes of unchanged files that are searched for the origin of newly named ones.
 const LOOKALIKE_BYTES: u64 = 256 << 20;
 const LOOKALIKES_PER_FILE: usize = 4;
@@ -27,18 +31,25 @@ pub fn gather(
     files: &[NewFile],
     fresh: &[FreshPack],
 ) -> Result<Vec<OldFile>> {
-    let mut old = extract(store, last, replaced(last, files))?;
+    let fresh_bytes: u64 = fresh.iter().map(|it| it.pack.unpacked_size).sum();
+    let budget = REMOVED_BYTES.max(fresh_bytes * REMOVED_PER_FRESH_BYTE);
+    let mut old = extract(store, last, replaced(last, files, budget))?;
     old.extend(lookalikes(last, files, fresh));
     old.sort_by(|a, b| a.input.name.cmp(&b.input.name));
     Ok(old)
 }
 
-/// The files of `last` that were edited or removed. One that was only renamed is neither.
-fn replaced<'a>(last: &'a Manifest, files: &[NewFile]) -> Vec<Entry<'a>> {
+/// The files of `last` that were edited, and up to `budget` bytes of those that were removed.
+/// One that was only renamed is neither.
+fn replaced<'a>(last: &'a Manifest, files: &[NewFile], mut budget: u64) -> Vec<Entry<'a>> {
     let kept: HashSet<&Hash> = files.iter().map(|file| &file.hash).collect();
     let is_replaced = |entry: &Entry| match files.binary_search_by_key(&entry.name, |f| &f.name) {
         Ok(place) => files[place].hash != *entry.hash,
-        Err(_) => !kept.contains(entry.hash),
+        Err(_) if kept.contains(entry.hash) || entry.size > budget => false,
+        Err(_) => {
+            budget -= entry.size;
+            true
+        }
     };
     let mut distinct = HashSet::new();
     let entries = last.entries().filter(is_replaced);

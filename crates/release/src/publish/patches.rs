@@ -19,7 +19,7 @@ use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 /// The most files that one patch makes, which bounds the lists that a player holds in memory.
-const FILES_PER_PATCH: usize = 10_000;
+const FILES_PER_PATCH: usize = 4000;
 /// A large file gains nothing, or little, if its patch is at least this share of its pack.
 const NOTHING_PERCENT: u64 = 95;
 const LITTLE_PERCENT: u64 = 12;

@@ -114,17 +114,17 @@ fn data_that_moves_out_of_a_replaced_file_is_found() {
 fn more_changes_than_one_patch_holds_are_all_patched() {
     let mut studio = Studio::new();
     let name = |number| format!("{number:05}");
-    for number in 0..10_500 {
+    for number in 0..4200 {
         studio.set(&name(number), noise(number, 400));
     }
     studio.publish();
     studio.update("install");
-    for number in 0..10_500 {
+    for number in 0..4200 {
         studio.edit(&name(number), 0);
     }
     assert!(studio.publish().costs.iter().all(|cost| cost.patched));
     assert_eq!(studio.last_step().recipes.len(), 2);
-    assert!(studio.update("install").downloaded < 10_500 * 150);
+    assert!(studio.update("install").downloaded < 4200 * 150);
 }
 
 #[test]
