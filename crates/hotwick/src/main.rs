@@ -1,7 +1,10 @@
 //! The `hotwick` command: arguments, progress and messages. No other crate prints.
 
 mod commands;
+mod editor;
 mod output;
+#[cfg(feature = "player")]
+mod watch;
 
 use clap::Parser;
 use std::process::ExitCode;

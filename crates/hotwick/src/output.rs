@@ -19,6 +19,16 @@ impl Output {
         };
     }
 
+    /// Passes on what a script printed, at once. Under `--json` standard output is the result's alone.
+    pub fn printed(&self, text: &[u8]) {
+        let _ = match self.json {
+            true => std::io::stderr().write_all(text),
+            false => std::io::stdout()
+                .write_all(text)
+                .and_then(|()| std::io::stdout().flush()),
+        };
+    }
+
     pub fn note(&self, message: impl Display) {
         let _ = writeln!(std::io::stderr(), "{message}");
     }

@@ -1,1 +1,7 @@
-//! Text layout and buttons.
+//! Text and buttons.
+
+mod buttons;
+mod text;
+
+pub use buttons::Buttons;
+pub use text::Typesetter;

@@ -24,6 +24,10 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         bar.set_position(done);
     });
     drop(bar);
+    // A build without the player knows only part of the API, and must not replace the whole.
+    if cfg!(feature = "player") && args.game.join(".luarc.json").is_file() {
+        crate::editor::annotate_game(&args.game)?;
+    }
     match checked {
         Ok(report) => {
             print(&report, &args, output);

@@ -1,0 +1,76 @@
+//! One module for each command.
+
+mod api;
+mod apply;
+mod check;
+mod diff;
+mod host;
+mod keygen;
+mod lua;
+mod new;
+#[cfg(feature = "player")]
+mod play;
+mod publish;
+#[cfg(feature = "player")]
+mod run;
+#[cfg(feature = "player")]
+mod test;
+mod update;
+
+use crate::output::Output;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Start a game
+    New(new::Args),
+    /// Play a game from its loose files, and reload them on save
+    #[cfg(feature = "player")]
+    Run(run::Args),
+    /// Run a game's tests
+    #[cfg(feature = "player")]
+    Test(test::Args),
+    /// Find broken references, bad data and unused files
+    Check(check::Args),
+    /// Make a key pair for signing releases
+    Keygen(keygen::Args),
+    /// Build, sign and publish a release with its patches
+    Publish(publish::Args),
+    /// Serve a store over HTTP for development
+    Host(host::Args),
+    /// Bring an install up to date
+    Update(update::Args),
+    /// Update an install, play it, and take later releases while it runs
+    #[cfg(feature = "player")]
+    Play(play::Args),
+    /// Make a patch between two files or folders
+    Diff(diff::Args),
+    /// Rebuild a file or folder from its older version and a patch
+    Apply(apply::Args),
+    /// Run a Lua script with the engine modules that need no window
+    Lua(lua::Args),
+    /// Describe the scripting API, for readers, editors or C#
+    Api(api::Args),
+}
+
+impl Command {
+    pub fn run(self, output: &Output) -> anyhow::Result<()> {
+        match self {
+            Command::New(args) => new::run(args, output),
+            #[cfg(feature = "player")]
+            Command::Run(args) => run::run(args, output),
+            #[cfg(feature = "player")]
+            Command::Test(args) => test::run(args, output),
+            #[cfg(feature = "player")]
+            Command::Play(args) => play::run(args, output),
+            Command::Lua(args) => lua::run(args, output),
+            Command::Api(args) => api::run(args, output),
+            Command::Check(args) => check::run(args, output),
+            Command::Keygen(args) => keygen::run(args, output),
+            Command::Publish(args) => publish::run(args, output),
+            Command::Host(args) => host::run(args, output),
+            Command::Update(args) => update::run(args, output),
+            Command::Diff(args) => diff::run(args, output),
+            Command::Apply(args) => apply::run(args, output),
+        }
+    }
+}

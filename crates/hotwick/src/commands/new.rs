@@ -1,0 +1,73 @@
+//! `hotwick new`.
+
+use crate::editor;
+use crate::output::Output;
+use anyhow::{Context, bail};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game's folder, which must be new or empty; the game is named after it
+    dir: PathBuf,
+    #[arg(long, value_enum, default_value = "2d")]
+    template: Template,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Template {
+    /// A hero who runs, jumps and collects coins
+    #[value(name = "2d")]
+    TwoD,
+}
+
+macro_rules! files {
+    ($template:literal: $($path:literal),*) => {
+        &[$(($path, include_str!(concat!("../../templates/", $template, "/", $path)))),*]
+    };
+}
+
+const TWO_D: &[(&str, &str)] = files!(
+    "2d": ".luarc.json", "game.toml", "scripts/init.lua", "scripts/hero.lua", "scripts/rules.lua",
+    "res/1 scenes/1 main/1 level.scene", "res/2 things/1 actors/1 hero.prefab",
+    "res/2 things/1 actors/2 coin.prefab", "tests/hero.lua"
+);
+
+/// The name that the templates are written with.
+const PLACEHOLDER: &str = "name = \"template\"";
+
+pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
+    let shown = args.dir.display();
+    let dir = std::path::absolute(&args.dir).with_context(|| format!("cannot use {shown}"))?;
+    let in_use =
+        |entry: std::io::Result<std::fs::DirEntry>| !entry.is_ok_and(|it| it.file_name() == ".git");
+    if dir.is_file() || dir.read_dir().is_ok_and(|mut entries| entries.any(in_use)) {
+        bail!("{shown} already exists and is not an empty folder; choose another");
+    }
+    let folder_name = dir.file_name().unwrap_or_default().to_string_lossy();
+    let words = folder_name
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|it| !it.is_empty());
+    let name = Some(words.collect::<Vec<_>>().join("-"))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("game".into());
+    let files = match args.template {
+        Template::TwoD => TWO_D,
+    };
+    for (path, text) in files {
+        editor::write_new(
+            &dir.join(path),
+            text.replace(PLACEHOLDER, &format!("name = \"{name}\"")),
+        )?;
+    }
+    editor::write_new(&dir.join(".gitignore"), ".hotwick/\n")?;
+    editor::annotate_game(&dir)?;
+    output.result(
+        format_args!(
+            "Made {name} in {shown}. Play it with: hotwick run {:?}",
+            args.dir
+        ),
+        json!({ "name": name, "path": dir.to_string_lossy() }),
+    );
+    Ok(())
+}

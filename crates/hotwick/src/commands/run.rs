@@ -1,0 +1,120 @@
+//! `hotwick run`, and the options that it shares with `play`.
+
+use crate::output::Output;
+use crate::{editor, watch};
+use anyhow::bail;
+use hotwick_player::{Change, Options, Report, Timings};
+use serde_json::json;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that holds game.toml
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    #[command(flatten)]
+    playing: Playing,
+}
+
+#[derive(clap::Args)]
+pub struct Playing {
+    /// Use no window and no sound device
+    #[arg(long)]
+    headless: bool,
+    /// Stop after this many steps; headless, they run as fast as they can
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Mix the sound into a file instead of playing it
+    #[arg(long, value_name = "FILE.wav")]
+    sound: Option<PathBuf>,
+    /// Write all input to a file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Take all input from a recording, and stop at its end
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "saves"])]
+    replay: Option<PathBuf>,
+    /// Keep save data here instead of among the user's data
+    #[arg(long, value_name = "DIR")]
+    saves: Option<PathBuf>,
+    /// Seed `math.random` [default: 0 if headless, otherwise by chance]
+    #[arg(long, allow_hyphen_values = true)]
+    seed: Option<i64>,
+    /// Print the median processor time of a frame at the end
+    #[arg(long)]
+    timings: bool,
+}
+
+pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
+    if !args.game.join("game.toml").is_file() {
+        bail!(
+            "{} has no game.toml; name a game's folder, or start one with `hotwick new`",
+            args.game.display()
+        );
+    }
+    editor::annotate_game(&args.game)?;
+    let (send, changes) = mpsc::channel();
+    let build_saves = watch::watch(&args.game)?;
+    let bar = output.progress("Importing");
+    send.send(watch::build(&args.game, &|done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    }))?;
+    drop(bar);
+    build_saves(send);
+    args.playing.play(changes, output)
+}
+
+impl Playing {
+    pub fn play(self, changes: Receiver<Change>, output: &Output) -> anyhow::Result<()> {
+        let output = *output;
+        let report = move |report: Report| match report {
+            Report::Printed(text) => output.printed(text),
+            Report::Note(note) => output.note(note),
+            Report::Error(error) => output.error(error),
+        };
+        let Playing {
+            headless,
+            frames,
+            screenshot,
+            sound,
+            record,
+            replay,
+            saves,
+            seed,
+            timings,
+        } = self;
+        let report = Rc::new(report);
+        let options = Options {
+            changes,
+            report,
+            headless,
+            frames,
+            screenshot,
+            sound,
+            record,
+            replay,
+            saves,
+            seed,
+            timings,
+        };
+        let summary = hotwick_player::play(options)?;
+
+        let mut result = json!({ "frames": summary.frames, "error": summary.error });
+        let text = summary.timings.map(|Timings { frame, step, draw_calls, texture_pages }| {
+            result["timings"] = json!({ "frame_ms": frame, "step_ms": step, "draw_calls": draw_calls, "texture_pages": texture_pages });
+            format!("{frame:.3} ms a frame, {step:.3} of it simulation; draw calls: {draw_calls}; texture pages: {texture_pages}")
+        });
+        if output.json || text.is_some() {
+            output.result(text.unwrap_or_default(), result);
+        }
+        if summary.error.is_some() {
+            bail!("the game ended with the error above");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+//! What an editor needs to complete and check a game's Lua.
+
+use anyhow::{Context, Result};
+use hotwick_bind::Api;
+use std::fs;
+use std::path::Path;
+
+/// Every binding that this build of the command has.
+pub fn api() -> Api {
+    #[cfg(feature = "player")]
+    return Api::new(hotwick_player::declarations());
+    #[cfg(not(feature = "player"))]
+    Api::new(hotwick_world::declarations())
+}
+
+/// Brings the annotations that a game's `.luarc.json` names up to date with this engine.
+pub fn annotate_game(game: &Path) -> Result<()> {
+    write_annotations(&game.join(".hotwick/api"))
+}
+
+/// Leaves unchanged files alone, so that an open editor does not analyse the game again.
+pub fn write_annotations(folder: &Path) -> Result<()> {
+    for (name, text) in api().annotations() {
+        let path = folder.join(name);
+        if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+            write_new(&path, text)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes a file, making its folders.
+pub fn write_new(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let written = fs::create_dir_all(folder).and_then(|()| fs::write(path, contents));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}

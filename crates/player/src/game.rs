@@ -1,0 +1,94 @@
+//! One life of a game: a simulation with input and sound.
+
+use crate::audio::{self, Audio};
+use crate::input::{self, Event, Input};
+use crate::platform::Speaker;
+use crate::updates::{self, Control};
+use glam::UVec2;
+use hotwick_assets::{Content, Prefetched};
+use hotwick_bind::{Api, Declaration, Lua, Result, Shared, provide};
+use hotwick_script::{Options, Saves, Sources};
+use hotwick_world::Simulation;
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub struct Game {
+    pub simulation: Simulation,
+    pub control: Shared<Control>,
+    pub audio: Shared<Audio>,
+    input: Shared<Input>,
+    clock: Rc<Cell<i64>>,
+}
+
+/// All that a game gets from outside before its first step.
+pub struct Start {
+    pub content: Arc<dyn Content>,
+    pub sources: Sources,
+    pub roots: &'static [&'static str],
+    pub seed: i64,
+    pub time: i64,
+    pub saves: Saves,
+    pub speaker: Shared<Speaker>,
+    pub write: Box<dyn Fn(&[u8])>,
+}
+
+pub const SCRIPT_ROOTS: &[&str] = &["scripts/", "common/"];
+
+pub fn declarations() -> Vec<Declaration> {
+    let mut declarations = hotwick_world::declarations();
+    declarations.extend([
+        audio::module::declaration(),
+        input::module::declaration(),
+        updates::game::declaration(),
+        updates::update::declaration(),
+    ]);
+    declarations
+}
+
+impl Game {
+    /// Runs no script yet. `lua` must have been given any state that `api` needs beyond the game's.
+    pub fn new(lua: Lua, api: &Api, start: Start) -> Result<Game> {
+        let clock = Rc::new(Cell::new(start.time));
+        let time = clock.clone();
+        let options = Options {
+            sources: start.sources,
+            roots: start.roots,
+            write: start.write,
+            time: Box::new(move || time.get()),
+            random_seed: start.seed,
+            saves: start.saves,
+            trusted: false,
+        };
+        Ok(Game {
+            control: provide(&lua, Control::default()),
+            audio: provide(&lua, Audio::new(start.speaker)),
+            input: provide(&lua, Input::default()),
+            clock,
+            simulation: Simulation::new(lua, api, start.content, options)?,
+        })
+    }
+
+    /// `prefetched` gives what another thread has read for a load, which saves time and changes nothing.
+    pub fn step(&self, events: &[Event], mut prefetched: impl FnMut(u64) -> Prefetched) {
+        let world = &self.simulation.world;
+        self.input.borrow_mut().begin_step();
+        for event in events {
+            match *event {
+                Event::Resize(size) => world.borrow_mut().resize(UVec2::from(size).as_vec2()),
+                Event::Clock(time) => self.clock.set(time),
+                Event::Loaded(number) => self.simulation.finish_load(number, prefetched(number)),
+                Event::Release(status) => self.control.borrow_mut().status = status,
+                _ => {
+                    let clicked = self.input.borrow_mut().take(event, &world.borrow());
+                    clicked.inspect(|button| self.simulation.click(*button));
+                }
+            }
+        }
+        self.simulation.step();
+        self.input
+            .borrow_mut()
+            .light_buttons(&mut world.borrow_mut());
+        self.audio.borrow_mut().follow_assets();
+    }
+}

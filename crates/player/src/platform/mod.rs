@@ -1,0 +1,89 @@
+//! All that the player knows of the machine. A port to another platform replaces this module alone.
+
+mod files;
+mod headless;
+mod speaker;
+mod threads;
+mod window;
+
+pub(crate) use files::{LineFile, SaveFolder, lua_files, read_file, read_text, write_file};
+pub(crate) use speaker::Speaker;
+pub(crate) use threads::Loader;
+pub use threads::follow_releases;
+
+use crate::picture::Painter;
+use crate::session::Session;
+use crate::{Error, Options, Summary, Timings};
+use cpu_time::ThreadTime;
+use hotwick_render::{Counts, Target};
+use std::time::SystemTime;
+
+/// Plays until the window is closed, the game quits, or its frames have run.
+pub fn play(options: Options) -> Result<Summary, Error> {
+    let session = Session::start(options)?;
+    if session.options.headless {
+        headless::run(session)
+    } else {
+        window::run(session)
+    }
+}
+
+pub(crate) fn unix_time() -> i64 {
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |it| it.as_secs() as i64)
+}
+
+pub(crate) fn entropy() -> i64 {
+    getrandom::u64().map_or_else(|_| unix_time(), u64::cast_signed)
+}
+
+/// Measures frames for [`Options::timings`].
+#[derive(Default)]
+struct Stopwatch {
+    /// Each frame's milliseconds up to the end of its steps, and up to its submission.
+    samples: Vec<[f64; 2]>,
+    counts: Counts,
+}
+
+impl Stopwatch {
+    /// Runs this many steps and draws the result.
+    fn frame(
+        &mut self,
+        session: &mut Session,
+        steps: u32,
+        painter: &mut Painter,
+        target: &Target,
+    ) -> Result<(), Error> {
+        let began = ThreadTime::now();
+        for _ in 0..steps {
+            if !session.is_over() {
+                session.frame()?;
+            }
+        }
+        let stepped = began.elapsed();
+        self.counts = session.draw(painter, target);
+        if session.options.timings {
+            self.samples
+                .push([stepped, began.elapsed()].map(|it| it.as_secs_f64() * 1e3));
+        }
+        Ok(())
+    }
+
+    fn timings(mut self) -> Option<Timings> {
+        let mut median = |column: usize| {
+            self.samples.sort_by(|a, b| a[column].total_cmp(&b[column]));
+            Some(self.samples.get(self.samples.len() / 2)?[column])
+        };
+        let Counts {
+            draw_calls,
+            texture_pages,
+        } = self.counts;
+        Some(Timings {
+            step: median(0)?,
+            frame: median(1)?,
+            draw_calls,
+            texture_pages,
+        })
+    }
+}

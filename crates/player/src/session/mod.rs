@@ -1,0 +1,309 @@
+//! Runs a game frame by frame: takes its new versions, gathers each step's events, and keeps its errors.
+
+mod journal;
+mod versions;
+
+use crate::game::{self, Game, Start};
+use crate::input::Event;
+use crate::picture::{Painter, Scene};
+use crate::platform::{self, Loader, Speaker};
+use crate::{Error, Recording};
+use glam::UVec2;
+use hotwick_assets::{Content, GameSettings, WindowSettings};
+use hotwick_bind::{Api, Shared};
+use hotwick_release::Release;
+use hotwick_render::{Counts, Target};
+use hotwick_script::ScriptError;
+use hotwick_world::{Resources, View};
+use journal::Journal;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use versions::Versions;
+
+pub struct Options {
+    /// The first is waited for, and is the version that the game starts on.
+    pub changes: Receiver<Change>,
+    pub report: Rc<dyn Fn(Report)>,
+    pub headless: bool,
+    pub frames: Option<u64>,
+    pub screenshot: Option<PathBuf>,
+    /// Mixes the sound into this WAV file instead of playing it.
+    pub sound: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
+    /// The game's own folder among the user's data, if absent.
+    pub saves: Option<PathBuf>,
+    pub seed: Option<i64>,
+    /// Draws every frame even if headless, and measures them.
+    pub timings: bool,
+}
+
+/// News for a running game.
+pub enum Change {
+    /// The game's folder was saved and built.
+    Saved(Arc<dyn Content>),
+    /// It was saved and could not be built, for these reasons.
+    Broken(String),
+    Released(Release),
+    Note(String),
+}
+
+/// What the player has to say.
+pub enum Report<'a> {
+    /// A script's output.
+    Printed(&'a [u8]),
+    Note(&'a str),
+    Error(&'a str),
+}
+
+pub struct Summary {
+    pub frames: u64,
+    /// The error that the game ended with, which has been reported.
+    pub error: Option<String>,
+    pub timings: Option<Timings>,
+}
+
+/// Medians, in milliseconds of the main thread's processor time.
+pub struct Timings {
+    pub frame: f64,
+    pub step: f64,
+    pub draw_calls: usize,
+    pub texture_pages: usize,
+}
+
+pub(crate) struct Session {
+    pub options: Options,
+    pub frames: u64,
+    /// Absent while no version has been able to start.
+    game: Option<Game>,
+    versions: Versions,
+    journal: Journal,
+    speaker: Shared<Speaker>,
+    loader: Loader,
+    /// For the next step.
+    events: Vec<Event>,
+    window_size: Option<[u32; 2]>,
+    error: Option<Shown>,
+    /// A script's error stops a game from loose files, so that its state waits for the cure.
+    paused: bool,
+}
+
+struct Shown {
+    text: String,
+    since_frame: u64,
+}
+
+/// How long a released game, which goes on after an error, shows it.
+const ERROR_FRAMES: u64 = 600;
+
+impl Session {
+    pub fn start(options: Options) -> Result<Session, Error> {
+        let replay = options.replay.as_deref().map(|path| {
+            Recording::parse(&platform::read_text(path, Recording::MAX_SIZE)?)
+                .map_err(|cause| Error::file(path, cause))
+        });
+        let speaker = match (&options.sound, options.headless) {
+            (Some(path), _) => Speaker::into_file(path)?,
+            (None, true) => Speaker::Silent,
+            (None, false) => Speaker::open().unwrap_or_else(|cause| {
+                (options.report)(Report::Note(&format!("Playing without sound: {cause}")));
+                Speaker::Silent
+            }),
+        };
+        let mut session = Session {
+            frames: 0,
+            game: None,
+            versions: Versions::default(),
+            journal: Journal::new(replay.transpose()?),
+            speaker: Rc::new(speaker.into()),
+            // Without a window there is no frame to keep smooth, and a run should repeat exactly.
+            loader: if options.headless {
+                Loader::immediate()
+            } else {
+                Loader::threaded()
+            },
+            events: Vec::new(),
+            window_size: None,
+            error: None,
+            paused: false,
+            options,
+        };
+        if let Ok(first) = session.options.changes.recv() {
+            session.take_change(first)?;
+        }
+        Ok(session)
+    }
+
+    pub fn settings(&self) -> Option<Arc<GameSettings>> {
+        Some(
+            self.game
+                .as_ref()?
+                .simulation
+                .world
+                .borrow()
+                .resources
+                .settings
+                .clone(),
+        )
+    }
+
+    /// The number of frames after which the session ends by itself.
+    pub fn length(&self) -> Option<u64> {
+        self.options.frames.or(self.journal.replay_length())
+    }
+
+    pub fn is_over(&self) -> bool {
+        let quit = self
+            .game
+            .as_ref()
+            .is_some_and(|it| it.control.borrow().quit);
+        quit || self.length().is_some_and(|length| self.frames >= length)
+    }
+
+    pub fn push(&mut self, event: Event) {
+        if let Event::Resize(size) = event {
+            self.window_size = Some(size);
+        }
+        if self.game.is_some() && !self.paused || matches!(event, Event::Resize(_)) {
+            self.events.push(event);
+        }
+    }
+
+    /// Takes what has changed, then simulates one step.
+    pub fn frame(&mut self) -> Result<(), Error> {
+        while let Ok(change) = self.options.changes.try_recv() {
+            self.take_change(change)?;
+        }
+        self.take_waiting_release()?;
+        if let Some(game) = self.game.as_ref().filter(|_| !self.paused) {
+            let loads = game
+                .simulation
+                .world
+                .borrow_mut()
+                .resources
+                .take_new_loads();
+            self.events
+                .extend(self.loader.exchange(loads).into_iter().map(Event::Loaded));
+            self.events.extend(self.versions.news().map(Event::Release));
+            let events = self.journal.step(std::mem::take(&mut self.events))?;
+            game.step(&events, |number| self.loader.take(number));
+            self.collect_errors();
+        }
+        self.frames += 1;
+        self.speaker.borrow_mut().end_step()
+    }
+
+    pub fn draw(&self, painter: &mut Painter, target: &Target) -> Counts {
+        self.with_scene(|scene| painter.draw(scene, target))
+    }
+
+    pub fn view(&self) -> View {
+        self.with_scene(|scene| scene.view)
+    }
+
+    /// `painter` is asked for only if there is a screenshot to take.
+    pub fn finish(
+        mut self,
+        painter: impl FnOnce() -> Result<Painter, Error>,
+        timings: Option<Timings>,
+    ) -> Result<Summary, Error> {
+        self.journal.finish()?;
+        self.speaker.replace(Speaker::Silent).finish()?;
+        if let Some(path) = &self.options.screenshot {
+            let mut painter = painter()?;
+            platform::write_file(path, &self.with_scene(|scene| painter.png(scene))?)?;
+        }
+        Ok(Summary {
+            frames: self.frames,
+            error: self.error.map(|it| it.text),
+            timings,
+        })
+    }
+
+    fn with_scene<T>(&self, use_scene: impl FnOnce(&Scene) -> T) -> T {
+        let world = self.game.as_ref().map(|it| it.simulation.world.borrow());
+        let WindowSettings { width, height, .. } = WindowSettings::default();
+        let blank =
+            || View::blank(UVec2::from(self.window_size.unwrap_or([width, height])).as_vec2());
+        let expires = self.versions.is_released() && self.game.is_some();
+        let error = self
+            .error
+            .as_ref()
+            .filter(|it| !expires || self.frames < it.since_frame + ERROR_FRAMES);
+        use_scene(&Scene {
+            view: world.as_ref().map_or_else(blank, |it| it.view()),
+            world: world.as_deref(),
+            error: error.map(|it| it.text.as_str()),
+        })
+    }
+
+    /// Starts the game afresh. If it cannot start, the next version will try again.
+    fn boot(&mut self, content: Arc<dyn Content>) -> Result<(), Error> {
+        (self.game, self.error, self.paused) = (None, None, false);
+        self.loader.forget();
+        self.events.clear();
+        let settings = match Resources::settings_of(&*content) {
+            Ok(settings) => settings,
+            Err(error) => return Ok(self.show_error(error.to_string())),
+        };
+        let (origin, saves) =
+            self.journal
+                .begin(&settings.name, self.versions.running(), &self.options)?;
+        let report = self.options.report.clone();
+        let start = Start {
+            sources: hotwick_world::scripts_of(content.clone()),
+            content,
+            roots: game::SCRIPT_ROOTS,
+            seed: origin.seed,
+            time: origin.time,
+            saves,
+            speaker: self.speaker.clone(),
+            write: Box::new(move |text| report(Report::Printed(text))),
+        };
+        let booted = || -> Result<Game, ScriptError> {
+            let mut game = Game::new(
+                hotwick_bind::new_state(),
+                &Api::new(game::declarations()),
+                start,
+            )?;
+            game.control.borrow_mut().status.running = origin.release;
+            game.simulation.boot()?;
+            Ok(game)
+        };
+        match booted() {
+            Ok(game) => self.game = Some(game),
+            Err(error) => self.show_error(error.0),
+        }
+        self.events.extend(self.window_size.map(Event::Resize));
+        self.collect_errors();
+        Ok(())
+    }
+
+    fn collect_errors(&mut self) {
+        let errors = self.game.as_ref().map(|it| it.simulation.take_errors());
+        // The first is the likeliest cause of the others.
+        if let Some(error) = errors.into_iter().flatten().next() {
+            self.show_error(error.0);
+            if !self.versions.is_released() {
+                self.paused = true;
+                self.events.push(Event::Blur);
+            }
+        }
+    }
+
+    fn show_error(&mut self, text: String) {
+        if self.error.as_ref().is_none_or(|it| it.text != text) {
+            (self.options.report)(Report::Error(&text));
+        }
+        self.error = Some(Shown {
+            text,
+            since_frame: self.frames,
+        });
+    }
+
+    fn note(&self, text: &str) {
+        (self.options.report)(Report::Note(text));
+    }
+}

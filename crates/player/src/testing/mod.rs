@@ -1,0 +1,191 @@
+//! Runs a game's own tests. Each case gets a fresh game and is a task that runs between its steps.
+
+mod bindings;
+
+pub(crate) use bindings::module;
+
+use crate::Error;
+use crate::game::{Game, Start};
+use crate::input::Event;
+use crate::platform::{self, Loader, Speaker};
+use hotwick_assets::Content;
+use hotwick_bind::{Api, Shared};
+use hotwick_script::{Host, SaveFiles, Saves, ScriptError, Sources, Tasks, Waker};
+use mlua::{Function, MultiValue};
+use std::cell::RefCell;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub struct TestResult {
+    pub file: String,
+    pub name: String,
+    pub failure: Option<String>,
+    pub printed: String,
+}
+
+/// What `hotwick.test` and the runner share.
+#[derive(Default)]
+pub(crate) struct Driver {
+    /// Each case's name and stages. The game restarts between two stages.
+    cases: Vec<(String, Vec<Function>)>,
+    /// The events of the coming steps.
+    script: std::collections::VecDeque<Vec<Event>>,
+    /// The test, while it waits for that many steps.
+    waiting: Option<(Waker, usize)>,
+    mouse: [f32; 2],
+    fingers: u64,
+}
+
+struct Runner<'a> {
+    content: Arc<dyn Content>,
+    sources: Sources,
+    file: &'a str,
+    printed: Rc<RefCell<Vec<u8>>>,
+}
+
+/// Thirty minutes of play.
+const MAX_STEPS: u64 = 108_000;
+const MAX_FILE_SIZE: u64 = 64 << 20;
+
+/// Runs the cases in `tests/` of the folder `game` whose file or name contains `filter`.
+pub fn test(
+    game: &Path,
+    content: Arc<dyn Content>,
+    filter: &str,
+    mut report: impl FnMut(TestResult),
+) -> Result<(), Error> {
+    let (scripts, root) = (hotwick_world::scripts_of(content.clone()), game.to_owned());
+    let sources: Sources = Rc::new(move |path| match path.starts_with("tests/") {
+        true => match platform::read_file(&root.join(path), MAX_FILE_SIZE) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some),
+        },
+        false => scripts(path),
+    });
+    for file in platform::lua_files(game, "tests")? {
+        let runner = Runner {
+            content: content.clone(),
+            sources: sources.clone(),
+            file: &file,
+            printed: Rc::default(),
+        };
+        let mut finish = |name: &str, outcome: Result<(), ScriptError>| {
+            let printed = String::from_utf8_lossy(&runner.printed.take()).into_owned();
+            report(TestResult {
+                file: file.clone(),
+                name: name.to_owned(),
+                failure: outcome.err().map(|it| it.0),
+                printed,
+            });
+        };
+        match runner
+            .start(SaveFiles::new())
+            .map(|(_, driver)| driver.take().cases)
+        {
+            Err(error) => finish("(loading)", Err(error)),
+            Ok(cases) => {
+                for (index, (name, stages)) in cases.iter().enumerate() {
+                    if file.contains(filter) || name.contains(filter) {
+                        runner.printed.take();
+                        finish(name, runner.run_case(index, stages.len()));
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Runner<'_> {
+    /// Boots the game and runs the test file's top level, which declares its cases.
+    fn start(&self, saves: SaveFiles) -> Result<(Game, Shared<Driver>), ScriptError> {
+        let (lua, printed) = (hotwick_bind::new_state(), self.printed.clone());
+        let driver = hotwick_bind::provide(&lua, Driver::default());
+        let start = Start {
+            content: self.content.clone(),
+            sources: self.sources.clone(),
+            roots: &["scripts/", "common/", "tests/"],
+            seed: 0,
+            time: platform::unix_time(),
+            saves: Saves {
+                files: saves,
+                persist: None,
+            },
+            speaker: Rc::new(Speaker::Silent.into()),
+            write: Box::new(move |text| printed.borrow_mut().extend_from_slice(text)),
+        };
+        let mut game = Game::new(lua, &Api::new(crate::declarations()), start)?;
+        game.audio.borrow_mut().log = Some(Vec::new());
+        game.simulation.boot()?;
+        let source = (self.sources)(self.file)
+            .map_err(|error| ScriptError(format!("{}: {error}", self.file)))?;
+        Host::call::<()>(
+            &game
+                .simulation
+                .host
+                .compile(self.file, &source.unwrap_or_default())?,
+            (),
+        )?;
+        Ok((game, driver))
+    }
+
+    fn run_case(&self, index: usize, stages: usize) -> Result<(), ScriptError> {
+        let mut saves = SaveFiles::new();
+        for stage in 0..stages {
+            let (game, driver) = self.start(saves)?;
+            let body = driver
+                .borrow()
+                .cases
+                .get(index)
+                .and_then(|it| it.1.get(stage).cloned());
+            drive(
+                &game,
+                &driver,
+                body.ok_or_else(|| {
+                    ScriptError(format!("{}: its cases differ from run to run", self.file))
+                })?,
+            )?;
+            saves = hotwick_bind::shared::<Saves>(&game.simulation.host.lua)?
+                .take()
+                .files;
+        }
+        Ok(())
+    }
+}
+
+fn drive(game: &Game, driver: &Shared<Driver>, body: Function) -> Result<(), ScriptError> {
+    let Host { lua, tasks, .. } = &game.simulation.host;
+    let task = Tasks::spawn(tasks, lua, &[], body, MultiValue::new())?;
+    for _ in 0..MAX_STEPS {
+        if let Some(error) = game.simulation.take_errors().into_iter().next() {
+            return Err(error);
+        } else if task.is_done() {
+            return Ok(());
+        }
+        let mut events = driver.borrow_mut().script.pop_front().unwrap_or_default();
+        let loads = game
+            .simulation
+            .world
+            .borrow_mut()
+            .resources
+            .take_new_loads();
+        events.extend(
+            Loader::immediate()
+                .exchange(loads)
+                .into_iter()
+                .map(Event::Loaded),
+        );
+        let waiting = driver.borrow_mut().waiting.take();
+        game.step(&events, |_| Default::default());
+        match waiting {
+            Some((waker, ..=1)) => waker.wake(tasks, lua, MultiValue::new()),
+            Some((waker, steps)) => driver.borrow_mut().waiting = Some((waker, steps - 1)),
+            None => {}
+        }
+    }
+    Err(ScriptError(format!(
+        "the test is still running after {MAX_STEPS} steps"
+    )))
+}

@@ -1,0 +1,228 @@
+//! Packs textures into shared pages on the GPU, and frees each when its asset is dropped.
+
+use crate::Gpu;
+use crate::gpu::extent;
+use etagere::{AllocId, AtlasAllocator};
+use hotwick_assets::Texture;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Weak};
+
+pub(crate) struct Pages {
+    gpu: Gpu,
+    pub layout: wgpu::BindGroupLayout,
+    pages: BTreeMap<PageId, Page>,
+    pages_made: u32,
+    /// By address, which the weak reference keeps from being used again.
+    resident: FxHashMap<*const Texture, Resident>,
+    last: Option<(*const Texture, Place)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PageId(u32);
+
+/// Where a texture's top left pixel is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Place {
+    pub page: PageId,
+    pub corner: [u32; 2],
+}
+
+struct Page {
+    texture: wgpu::Texture,
+    bind_group: wgpu::BindGroup,
+    /// A large texture has a page to itself.
+    allocator: Option<AtlasAllocator>,
+}
+
+struct Resident {
+    texture: Weak<Texture>,
+    place: Place,
+    allocation: Option<AllocId>,
+}
+
+/// The largest size that every WebGL2 device has.
+const PAGE_SIDE: u32 = 2048;
+
+impl Pages {
+    pub fn new(gpu: &Gpu) -> Pages {
+        let entry = wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty: wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: true },
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
+            count: None,
+        };
+        let layout = wgpu::BindGroupLayoutDescriptor {
+            label: Some("page"),
+            entries: &[entry],
+        };
+        Pages {
+            gpu: gpu.clone(),
+            layout: gpu.device.create_bind_group_layout(&layout),
+            pages: BTreeMap::new(),
+            pages_made: 0,
+            resident: FxHashMap::default(),
+            last: None,
+        }
+    }
+
+    #[inline]
+    pub fn place(&mut self, texture: &Arc<Texture>) -> Place {
+        let address = Arc::as_ptr(texture);
+        match self.last {
+            Some((last, place)) if last == address => place,
+            _ => {
+                let known = self.resident.get(&address).map(|it| it.place);
+                let place = known.unwrap_or_else(|| self.upload(texture));
+                self.last = Some((address, place));
+                place
+            }
+        }
+    }
+
+    pub fn bind_group(&self, page: PageId) -> &wgpu::BindGroup {
+        &self.pages[&page].bind_group
+    }
+
+    pub fn count(&self) -> usize {
+        self.pages.len()
+    }
+
+    pub fn free_dropped(&mut self) {
+        self.last = None;
+        for (_, gone) in self
+            .resident
+            .extract_if(|_, it| it.texture.strong_count() == 0)
+        {
+            let allocator = self
+                .pages
+                .get_mut(&gone.place.page)
+                .and_then(|it| it.allocator.as_mut());
+            let still_used = allocator
+                .zip(gone.allocation)
+                .is_some_and(|(allocator, id)| {
+                    allocator.deallocate(id);
+                    !allocator.is_empty()
+                });
+            if !still_used {
+                self.pages.remove(&gone.place.page);
+            }
+        }
+    }
+
+    fn upload(&mut self, texture: &Arc<Texture>) -> Place {
+        let size = self.gpu.fitted([texture.width, texture.height]);
+        let (place, allocation) = self.allocate(size);
+        let [x, y] = place.corner;
+        let destination = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x, y, z: 0 },
+            ..self.pages[&place.page].texture.as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(texture.width * 4),
+            ..Default::default()
+        };
+        self.gpu.queue.write_texture(
+            destination,
+            &premultiplied(&texture.rgba),
+            layout,
+            extent(size),
+        );
+        let resident = Resident {
+            texture: Arc::downgrade(texture),
+            place,
+            allocation,
+        };
+        self.resident.insert(Arc::as_ptr(texture), resident);
+        place
+    }
+
+    fn allocate(&mut self, [width, height]: [u32; 2]) -> (Place, Option<AllocId>) {
+        if width.max(height) > PAGE_SIDE || width * height > PAGE_SIDE * PAGE_SIDE / 4 {
+            return (
+                Place {
+                    page: self.add_page([width, height], None),
+                    corner: [0, 0],
+                },
+                None,
+            );
+        }
+        loop {
+            for (&page, Page { allocator, .. }) in &mut self.pages {
+                let wanted = etagere::size2(width as i32, height as i32);
+                if let Some(found) = allocator.as_mut().and_then(|it| it.allocate(wanted)) {
+                    let corner = found.rectangle.min.to_u32().to_array();
+                    return (Place { page, corner }, Some(found.id));
+                }
+            }
+            let allocator = AtlasAllocator::new(etagere::Size::splat(PAGE_SIDE as i32));
+            self.add_page([PAGE_SIDE; 2], Some(allocator));
+        }
+    }
+
+    fn add_page(&mut self, size: [u32; 2], allocator: Option<AtlasAllocator>) -> PageId {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let texture = self
+            .gpu
+            .texture(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage);
+        let view = texture.create_view(&Default::default());
+        let bind_group = self
+            .gpu
+            .device
+            .create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("page"),
+                layout: &self.layout,
+                entries: &[wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(&view),
+                }],
+            });
+        self.pages_made += 1;
+        self.pages.insert(
+            PageId(self.pages_made),
+            Page {
+                texture,
+                bind_group,
+                allocator,
+            },
+        );
+        PageId(self.pages_made)
+    }
+}
+
+pub(crate) fn to_linear(encoded: u8) -> f32 {
+    match f32::from(encoded) / 255.0 {
+        dark if dark <= 0.04045 => dark / 12.92,
+        light => ((light + 0.055) / 1.055).powf(2.4),
+    }
+}
+
+fn to_srgb(linear: f32) -> u8 {
+    let encoded = if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
+    };
+    (encoded * 255.0).round() as u8
+}
+
+/// Filtering straight alpha would bleed the colour of invisible pixels into a sprite's edge.
+fn premultiplied(rgba: &[u8]) -> Vec<u8> {
+    static BY_ALPHA: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
+        let linear: [f32; 256] = std::array::from_fn(|value| to_linear(value as u8));
+        (0..=255u8)
+            .map(|alpha| linear.map(|it| to_srgb(it * f32::from(alpha) / 255.0)))
+            .collect()
+    });
+    let mut pixels = rgba.to_vec();
+    for [colors @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
+        if *alpha < 255 {
+            *colors = colors.map(|it| BY_ALPHA[usize::from(*alpha)][usize::from(it)]);
+        }
+    }
+    pixels
+}

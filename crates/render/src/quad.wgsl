@@ -1,0 +1,64 @@
+// One instance is one quad: a tinted part of a page, with optional round corners.
+
+struct Draw {
+    // From the instances' coordinates to the window's pixels.
+    axes: vec4f,
+    offset: vec2f,
+    window_size: vec2f,
+}
+
+struct Instance {
+    @location(0) position: vec2f,
+    @location(1) axes: vec4f,
+    @location(2) offset: vec2f,
+    @location(3) frame: vec4u,
+    @location(4) color: vec4f,
+    @location(5) radius: f32,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) corner: vec2f,
+    @location(1) @interpolate(flat, either) frame: vec4f,
+    @location(2) @interpolate(flat, either) color: vec4f,
+    // Width, height and corner radius, in pixels.
+    @location(3) @interpolate(flat, either) outline: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> draw: Draw;
+@group(0) @binding(1) var page_sampler: sampler;
+@group(1) @binding(0) var page: texture_2d<f32>;
+
+fn to_linear(encoded: vec3f) -> vec3f {
+    return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Varyings {
+    let corner = vec2f(f32(index & 1u), f32(index >> 1u));
+    let outer = mat2x2f(draw.axes.xy, draw.axes.zw);
+    let axes = outer * mat2x2f(quad.axes.xy, quad.axes.zw);
+    let pixel = outer * (quad.position + quad.offset) + draw.offset + axes * corner;
+    let size = vec2f(length(axes[0]), length(axes[1]));
+
+    var out: Varyings;
+    out.clip = vec4f((pixel / draw.window_size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+    out.corner = corner;
+    out.frame = vec4f(quad.frame);
+    out.color = vec4f(to_linear(quad.color.rgb), 1.0) * quad.color.a;
+    out.outline = vec3f(size, min(quad.radius, 0.5) * min(size.x, size.y));
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    // Staying half a pixel inside the frame keeps its neighbours on the page from bleeding in.
+    let inside = clamp(vec2f(in.corner.x, 1.0 - in.corner.y) * in.frame.zw, vec2f(0.5), in.frame.zw - 0.5);
+    var color = textureSample(page, page_sampler, (in.frame.xy + inside) / vec2f(textureDimensions(page)));
+    let radius = in.outline.z;
+    if radius > 0.0 {
+        let beyond = (abs(in.corner - 0.5) - 0.5) * in.outline.xy + radius;
+        color *= saturate(radius + 0.5 - length(max(beyond, vec2f(0.0))));
+    }
+    return color * in.color;
+}
