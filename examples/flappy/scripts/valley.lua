@@ -1,0 +1,5 @@
+-- The heights that the bird flies between.
+return {
+    ground = -2.7,
+    ceiling = 3.6,
+}

@@ -1,0 +1,93 @@
+-- What a player does, for the tests to share.
+
+local autopilot = require("autopilot")
+local flight = require("flight")
+local scene = require("hotwick.scene")
+local test = require("hotwick.test")
+local world = require("hotwick.world")
+
+local player = {}
+
+local PATIENCE = 600
+
+function player.wait_until(condition)
+    for _ = 1, PATIENCE do
+        if condition() then
+            return
+        end
+        test.step()
+    end
+    error("ten seconds passed, and it did not happen", 2)
+end
+
+function player.wait_for_scene(name)
+    player.wait_until(function()
+        return scene.current() == name
+    end)
+end
+
+function player.wait_for_results()
+    player.wait_for_scene("end")
+    player.wait_until(function()
+        return world.find("buttons").visible
+    end)
+end
+
+-- From the menu or the results. Gives the bird.
+function player.begin()
+    test.click(world.find("play") or world.find("again"))
+    player.wait_for_scene("play")
+    return world.find("bird")
+end
+
+function player.fly_until(condition)
+    while not condition() do
+        assert(flight.phase ~= "over", ("the bird hit a %s at %d"):format(flight.cause, flight.score))
+        if autopilot.should_flap() then
+            test.press("pointer")
+        else
+            test.step()
+        end
+    end
+end
+
+function player.fly_to(score)
+    player.fly_until(function()
+        return flight.score >= score
+    end)
+end
+
+-- Flaps whenever the bird is below a height, until it crashes.
+function player.crash_at(height)
+    local bird = world.find("bird")
+    player.wait_until(function()
+        if bird.y < height and bird.vy <= 0 then
+            test.press("pointer")
+        end
+        return flight.phase == "over"
+    end)
+end
+
+-- A whole game that ends with this score.
+function player.score(score)
+    player.begin()
+    test.press("pointer")
+    player.fly_to(score)
+    player.wait_for_results()
+end
+
+-- Whether each of these has sounded since the last call.
+function player.heard(...)
+    local played = {}
+    for _, id in ipairs(test.sounds()) do
+        played[id] = true
+    end
+    for _, id in ipairs({ ... }) do
+        if not played[id] then
+            return false
+        end
+    end
+    return true
+end
+
+return player

@@ -1,0 +1,71 @@
+//! Makes the Flappy example's images from the drawings in `svg/`, and synthesises its sounds.
+
+mod effects;
+mod music;
+mod synth;
+
+use anyhow::{Context, Result};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use resvg::{tiny_skia, usvg};
+use std::fs;
+use std::path::Path;
+
+pub fn run() -> Result<()> {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let res = xtask.join("../examples/flappy/res");
+    for (folder, names) in DRAWINGS {
+        for name in *names {
+            let source = xtask.join(format!("src/art/svg/{name}.svg"));
+            let png = draw(&source).with_context(|| format!("drawing {}", source.display()))?;
+            write(&res.join(format!("{folder}/{name}.png")), &png)?;
+        }
+    }
+    let sounds = [
+        ("1 effects/1 flap", effects::flap()),
+        ("1 effects/2 score", effects::score()),
+        ("1 effects/3 hit", effects::hit()),
+        ("1 effects/4 shot", effects::shot()),
+        ("1 effects/5 click", effects::click()),
+        ("1 effects/6 warning", effects::warning()),
+        ("1 effects/7 fanfare", effects::fanfare()),
+        ("2 music/1 theme", music::theme()),
+    ];
+    for (name, track) in sounds {
+        write(&res.join(format!("4 sounds/{name}.wav")), &track.to_wav()?)?;
+    }
+    Ok(())
+}
+
+/// Each folder of the game, and the drawings that go in it.
+const DRAWINGS: &[(&str, &[&str])] = &[
+    ("2 world/1 bird", &["bird"]),
+    ("2 world/2 pipes", &["pipe"]),
+    ("2 world/3 storm", &["storm", "shot"]),
+    ("2 world/4 scenery", &["haze", "stars", "sun", "clouds"]),
+    ("2 world/4 scenery", &["mountains", "hills", "forest"]),
+    ("2 world/4 scenery", &["ground"]),
+    ("2 world/5 effects", &["effects"]),
+    ("3 interface/1 parts", &["medals"]),
+];
+
+fn draw(source: &Path) -> Result<Vec<u8>> {
+    let (options, resolvers) = Default::default();
+    let tree = usvg::Tree::from_data(&fs::read(source)?, &options, &resolvers)?;
+    let size = tree.size().to_int_size();
+    let mut canvas = tiny_skia::Pixmap::new(size.width(), size.height()).context("too large")?;
+    resvg::render(&tree, usvg::Transform::identity(), &mut canvas.as_mut());
+    let image = image::RgbaImage::from_fn(size.width(), size.height(), |x, y| {
+        let color = canvas.pixels()[(y * size.width() + x) as usize].demultiply();
+        image::Rgba([color.red(), color.green(), color.blue(), color.alpha()])
+    });
+    let mut png = Vec::new();
+    let encoder =
+        PngEncoder::new_with_quality(&mut png, CompressionType::Best, FilterType::Adaptive);
+    image.write_with_encoder(encoder)?;
+    Ok(png)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    fs::write(path, bytes).with_context(|| format!("writing {}", path.display()))
+}
