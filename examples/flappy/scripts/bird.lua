@@ -10,8 +10,8 @@ local valley = require("valley")
 local world = require("hotwick.world")
 
 ---@class Bird
----@field entity Entity
----@field look Entity The picture, which tilts and stretches while the body does not.
+---@field entity hotwick.Entity
+---@field look hotwick.Entity The picture, which tilts and stretches while the body does not.
 ---@field stretch number
 ---@field streak integer How many gates in a row it has passed through the middle of.
 local Bird = { stretch = 0, streak = 0 }
@@ -74,12 +74,12 @@ function Bird:trail_embers()
     end
 end
 
----@param other Entity
+---@param other hotwick.Entity
 function Bird:on_collision_enter(other)
     self:crash(other:has_tag("pipe") and "pipe" or "ground")
 end
 
----@param other Entity
+---@param other hotwick.Entity
 function Bird:on_trigger_enter(other)
     if other:has_tag("shot") then
         Particle.emit("spray", 16, other:position())

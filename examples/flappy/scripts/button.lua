@@ -4,7 +4,7 @@ local sounds = require("sounds")
 local world = require("hotwick.world")
 
 ---@class Button
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field label? string
 ---@field scene? string Where it leads.
 ---@field other_key? string Presses it, as well as the key in its data.

@@ -7,7 +7,7 @@ local scene = require("hotwick.scene")
 local world = require("hotwick.world")
 
 ---@class Camera
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field distance number How far along the valley it is.
 ---@field shake number
 local Camera = { shake = 0 }

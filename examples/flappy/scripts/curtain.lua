@@ -3,7 +3,7 @@
 local scene = require("hotwick.scene")
 
 ---@class Curtain
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field cover number
 ---@field next_scene? string
 local Curtain = { cover = 1 }

@@ -3,7 +3,7 @@
 local world = require("hotwick.world")
 
 ---@class Fit
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field width number
 ---@field height number
 local Fit = {}

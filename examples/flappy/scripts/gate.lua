@@ -3,7 +3,7 @@
 local world = require("hotwick.world")
 
 ---@class Gate
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field number integer Its place in the course, from 1.
 ---@field height number The middle of its gap as the bird passes.
 ---@field gap number
@@ -25,10 +25,15 @@ function Gate:start()
     end
 end
 
+---Swaying by distance instead of time brings the gap to rest just as the bird arrives.
+---@param bird_x number
+---@return number
+function Gate:middle(bird_x)
+    return self.height + self.sway * (1 - math.cos(RADIANS_PER_UNIT * (self.entity.x - bird_x)))
+end
+
 function Gate:update()
-    -- Swaying by distance instead of time brings the gap to rest just as the bird arrives.
-    local ahead = self.entity.x - assert(world.find("bird")).x
-    self.entity.y = self.height + self.sway * (1 - math.cos(RADIANS_PER_UNIT * ahead))
+    self.entity.y = self:middle(assert(world.find("bird")).x)
     if self.entity.x + LEFT_BEHIND < world.visible_area() then
         self.entity:destroy()
     end

@@ -8,7 +8,7 @@ local task = require("hotwick.task")
 local world = require("hotwick.world")
 
 ---@class Hud
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field shown integer
 ---@field best integer The record when this flight began.
 ---@field news_until number

@@ -4,7 +4,7 @@ local daylight = require("daylight")
 local world = require("hotwick.world")
 
 ---@class Layer
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field pace number
 ---@field tint string
 ---@field width? number

@@ -5,7 +5,7 @@ local task = require("hotwick.task")
 local world = require("hotwick.world")
 
 ---@class Menu
----@field entity Entity
+---@field entity hotwick.Entity
 local Menu = {}
 
 -- Each letter of the title bobs by itself, so each has its own place and colour.

@@ -31,7 +31,7 @@ function motion.approach(value, target, rate, dt)
 end
 
 ---Springs an entity from one scale to another, overshooting a little.
----@param entity Entity
+---@param entity hotwick.Entity
 ---@param from number
 ---@param to? number 1 if left out.
 function motion.pop(entity, from, to)

@@ -3,7 +3,7 @@
 local world = require("hotwick.world")
 
 ---@class Particle
----@field entity Entity
+---@field entity hotwick.Entity
 ---@field kind ParticleKind
 ---@field vx number
 ---@field vy number

@@ -9,7 +9,7 @@ local task = require("hotwick.task")
 local world = require("hotwick.world")
 
 ---@class Results
----@field entity Entity
+---@field entity hotwick.Entity
 local Results = {}
 
 local VERDICTS = { pipe = "BONK!", ground = "GROUNDED!", shot = "DOUSED!" }
@@ -28,7 +28,7 @@ local TALL = {
 }
 
 ---@param name string
----@return Entity
+---@return hotwick.Entity
 local function part(name)
     return assert(world.find(name))
 end

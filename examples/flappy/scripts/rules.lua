@@ -9,9 +9,9 @@ return {
 
     -- Each pair goes from its easy to its hard value over this many pipes.
     pipes_to_hardest = 50,
-    gap = { easy = 2.6, hard = 2.0 },
+    gap = { easy = 2.6, hard = 2.1 },
     spacing = { easy = 3.9, hard = 3.3 },
-    climb = { easy = 1.0, hard = 1.7 },
+    climb = { easy = 1.0, hard = 1.6 },
     swaying_share = { easy = 0.1, hard = 0.5 },
     shot_speed = { easy = 4.5, hard = 7.5 },
 

@@ -5,7 +5,7 @@ local task = require("hotwick.task")
 local world = require("hotwick.world")
 
 ---@class Shot
----@field entity Entity
+---@field entity hotwick.Entity
 local Shot = {}
 
 local LENGTH = 1

@@ -10,9 +10,9 @@ local valley = require("valley")
 local world = require("hotwick.world")
 
 ---@class Storm
----@field entity Entity
----@field bird Entity
----@field arrows SpriteBatch
+---@field entity hotwick.Entity
+---@field bird hotwick.Entity
+---@field arrows hotwick.SpriteBatch
 ---@field meeting number The x at which its shot will reach the bird.
 ---@field offset number How far above the bird it aims.
 ---@field shot_speed number

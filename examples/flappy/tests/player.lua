@@ -35,9 +35,9 @@ end
 
 -- From the menu or the results. Gives the bird.
 function player.begin()
-    test.click(world.find("play") or world.find("again"))
+    test.click(assert(world.find("play") or world.find("again")))
     player.wait_for_scene("play")
-    return world.find("bird")
+    return assert(world.find("bird"))
 end
 
 function player.fly_until(condition)
@@ -59,7 +59,7 @@ end
 
 -- Flaps whenever the bird is below a height, until it crashes.
 function player.crash_at(height)
-    local bird = world.find("bird")
+    local bird = assert(world.find("bird"))
     player.wait_until(function()
         if bird.y < height and bird.vy <= 0 then
             test.press("pointer")

@@ -58,5 +58,5 @@ test.case("a dodged shot flies off", function()
     local shot = fly_to_first("shot")
     local storm = world.tagged("storm")[1]
     player.fly_to(flight.score + 2)
-    test.equal({ shot.alive, storm.alive }, { false, 0 })
+    test.equal({ shot.alive, storm.alive }, { false, false })
 end)
