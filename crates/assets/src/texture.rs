@@ -34,7 +34,7 @@ impl Texture {
         let texture = Texture::from_image(file)?;
         let size = [texture.width, texture.height];
         if image::guess_format(file)? != ImageFormat::Jpeg {
-            for effort in [Effort::Quick, Effort::Thorough] {
+            for effort in [Effort::Quick, Effort::Thorough, Effort::Utmost] {
                 let stored = pixels::encode(texture.width, &texture.rgba, effort)?;
                 if stored.len() <= file.len() {
                     return Ok((stored, size));
@@ -75,5 +75,77 @@ impl Texture {
             height: image.height(),
             rgba: image.into_raw(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Bundle, Kind};
+    use image::{DynamicImage, Rgba, RgbaImage};
+
+    fn sheet() -> RgbaImage {
+        RgbaImage::from_fn(300, 200, |x, y| {
+            let bits = (x / 3 * 977 + y / 3 * 131)
+                .wrapping_pow(5)
+                .wrapping_mul(0x9e37_79b1);
+            Rgba((bits >> 8 & 0xf0_c0c0 | bits << 24 & 0x8000_0000).to_le_bytes())
+        })
+    }
+
+    fn save(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+        let mut file = std::io::Cursor::new(Vec::new());
+        image.into().write_to(&mut file, format).unwrap();
+        file.into_inner()
+    }
+
+    #[test]
+    fn every_kind_of_file_keeps_its_pixels_and_does_not_grow() {
+        let image = DynamicImage::from(sheet());
+        for file in [
+            save(sheet(), ImageFormat::Png),
+            save(sheet(), ImageFormat::WebP),
+            save(image.to_rgb8(), ImageFormat::Png),
+            save(image.to_luma8(), ImageFormat::Png),
+            save(image.to_rgba16(), ImageFormat::Png),
+            save(image.to_rgb8(), ImageFormat::Jpeg),
+            save(RgbaImage::new(1, 1), ImageFormat::Png),
+        ] {
+            let expected = image::load_from_memory(&file).unwrap().into_rgba8();
+            let (payload, size) = Texture::import(&file).unwrap();
+            assert!(payload.len() <= file.len());
+            assert_eq!(size, [expected.width(), expected.height()]);
+            assert!(Texture::decode(&payload).unwrap().rgba == *expected);
+        }
+    }
+
+    #[test]
+    fn an_edited_sprite_costs_about_the_edit() {
+        let mut edited = sheet();
+        (0..20).for_each(|step| edited.put_pixel(40 + step, 10 + step, Rgba([255, 1, 2, 255])));
+        let [old, new] = [sheet(), edited].map(|image| {
+            let payload = &Texture::import(&save(image, ImageFormat::Png)).unwrap().0;
+            Bundle {
+                kind: Kind::Texture,
+                dependencies: Vec::new(),
+                payload,
+            }
+            .encode()
+        });
+        assert!(new.len() > 5000);
+        assert!(hotwick_delta::diff(&old, &new).unwrap().len() < 200);
+    }
+
+    #[test]
+    fn a_texture_past_the_limit_is_refused() {
+        let wide = RgbaImage::new(Texture::MAX_SIDE + 1, 1);
+        assert!(Texture::import(&save(wide.clone(), ImageFormat::Png)).is_err());
+        let stored = pixels::encode(wide.width(), &wide, Effort::Quick).unwrap();
+        assert!(
+            Texture::decode(&stored)
+                .unwrap_err()
+                .to_string()
+                .contains("too large")
+        );
     }
 }

@@ -33,6 +33,8 @@ pub enum Error {
     UnsafePath(String),
     #[error("{}: {reason}", path.display())]
     Unsupported { path: PathBuf, reason: &'static str },
+    #[error("there are too many files for one patch; make several")]
+    TooManyFiles,
     #[error("{} exists and is not empty", .0.display())]
     Occupied(PathBuf),
     #[error("the patch failed its trial; did a file change while it was being read? ({0})")]

@@ -35,8 +35,11 @@ pub enum Target<'a> {
     Files(&'a [PathBuf]),
     /// One new file.
     Bytes(&'a mut Vec<u8>),
-    /// This many new files, which are only hashed.
-    Proof(usize),
+    /// `new` files, which are only hashed. The maker has just hashed the `old` ones.
+    Proof {
+        old: &'a [Identity],
+        new: usize,
+    },
 }
 
 /// The folder for temporary files, or none to keep them in memory.
@@ -63,7 +66,7 @@ fn apply_body(patch: &mut dyn Read, mut job: Job) -> Result<()> {
     let check = OldCheck([patch.array()?, patch.array()?].map(u64::from_le_bytes));
     let hash = patch.array()?;
     let table = read_table(patch, &job)?;
-    let sizes = check_old(&table, job.old, check)?;
+    let sizes = check_old(&table, &job, check)?;
     let base = Base::unpack(&table, job.old, &sizes, job.scratch.file())?;
     let mut builder = Builder {
         plain: Plain::new(patch, &base),
@@ -87,12 +90,12 @@ fn apply_body(patch: &mut dyn Read, mut job: Job) -> Result<()> {
                 (&mut file, Some(path.as_path()))
             }
             (Target::Bytes(bytes), _) => (bytes, None),
-            (Target::Proof(_), Origin::Twin(earlier)) => {
+            (Target::Proof { .. }, Origin::Twin(earlier)) => {
                 done += made[earlier].size;
                 made.push(made[earlier]);
                 continue;
             }
-            (Target::Proof(_), _) => {
+            (Target::Proof { .. }, _) => {
                 sink = io::sink();
                 (&mut sink, None)
             }
@@ -128,7 +131,7 @@ fn read_table(patch: &mut dyn Read, job: &Job) -> Result<Table> {
     let new_count = match job.target {
         Target::Files(paths) => paths.len(),
         Target::Bytes(_) => 1,
-        Target::Proof(count) => count,
+        Target::Proof { new, .. } => new,
     };
     let ([old, new], old_count) = (Table::counts(&bytes)?, job.old.len());
     if [old, new] != [old_count as u64, new_count as u64] {
@@ -146,11 +149,14 @@ fn read_table(patch: &mut dyn Read, job: &Job) -> Result<Table> {
 }
 
 /// Gives the size of each old file that the table uses.
-fn check_old(table: &Table, old: &[Data], expected: OldCheck) -> Result<Vec<u64>> {
-    let used = table.old_used();
+fn check_old(table: &Table, job: &Job, expected: OldCheck) -> Result<Vec<u64>> {
+    let (old, used) = (job.old, table.old_used());
     let (mut check, mut sizes) = (OldCheck::default(), vec![0; old.len()]);
     for places in used.chunks(1024) {
-        let identities = places.par_iter().map(|&place| old[place].identity());
+        let identities = places.par_iter().map(|&place| match job.target {
+            Target::Proof { old, .. } => Ok(old[place]),
+            _ => old[place].identity(),
+        });
         for (&place, identity) in places.iter().zip(identities.collect::<Result<Vec<_>>>()?) {
             check.add(place, &identity);
             sizes[place] = identity.size;
@@ -193,7 +199,7 @@ impl Builder<'_, '_> {
     fn stream(&mut self, step: u64, out: &mut dyn Write, depth: usize) -> Result<()> {
         let steps = self.plain.layout()?;
         let (packing, size) = (Packing::read(steps)?, steps.at_most(MAX_STREAM)?);
-        sound(depth <= MAX_DEPTH && size as u64 <= self.allowance)?;
+        sound(depth <= MAX_DEPTH && (1..=self.allowance).contains(&(size as u64)))?;
         self.allowance -= size as u64;
         let notes = |plain: &mut Plain| plain.layout()?.counted(layout::MAX_SIZE);
         if step == layout::STREAM {

@@ -52,7 +52,8 @@ impl<'a, 'b> Plain<'a, 'b> {
     }
 
     fn next_frame(&mut self) -> Result<()> {
-        sound(rest(&self.moves).is_empty())?;
+        let script = [&self.moves, &self.spots, &self.mends, &self.literals];
+        sound(script.into_iter().all(|section| rest(section).is_empty()))?;
         // Freed first, so that two frames are never held at once.
         [self.moves, self.spots, self.mends, self.literals] = Default::default();
         let (frame, primer) = Frame::read(self.patch, |address, buffer| {

@@ -14,7 +14,7 @@ pub fn compress(primer: &[u8], bytes: &[u8]) -> Vec<u8> {
     let mut model = Model::primed(primer, all.len());
     let (mut interval, mut out) = (Interval::WHOLE, Vec::new());
     for (at, byte) in all.iter().enumerate().skip(primer.len()) {
-        model.byte(&all[..at], |chance, shift| {
+        model.byte::<true>(&all[..at], |chance, shift| {
             let bit = byte >> shift & 1 == 1;
             interval.narrow(interval.middle(chance), bit, |settled| out.push(settled));
             bit
@@ -31,7 +31,7 @@ pub fn decompress(packed: &mut dyn Read, size: usize, buffer: &mut Vec<u8>) -> R
     let (mut interval, mut feed) = (Interval::WHOLE, Feed::new(packed));
     let mut code = u32::from_be_bytes([(); 4].map(|()| feed.byte()));
     for _ in 0..size {
-        let byte = model.byte(buffer, |chance, _| {
+        let byte = model.byte::<true>(buffer, |chance, _| {
             let middle = interval.middle(chance);
             let bit = code <= middle;
             interval.narrow(middle, bit, |_| code = code << 8 | u32::from(feed.byte()));
@@ -53,6 +53,10 @@ const MAX_ODDS: i32 = 3071;
 const MAX_SLOTS: usize = 1 << 19;
 /// The bytes that must agree before a repeat is followed.
 const MIN_REPEAT: usize = 5;
+/// The bytes at the end of a primer that the networks learn from too.
+const TRAINING: usize = 16 << 10;
+/// A weight moves by its input times the error, shifted down this far.
+const LEARNING: u32 = 15;
 const REPEAT_CLASSES: usize = 16;
 const COUNTS: usize = 16;
 
@@ -133,15 +137,22 @@ impl Model {
             latest: 0,
             words: [0; _],
         };
+        // The networks settle quickly, so most of a primer only has to be counted.
+
         for (at, byte) in primer.iter().enumerate() {
-            model.byte(&primer[..at], |_, shift| byte >> shift & 1 == 1);
+            let known = |_, shift| byte >> shift & 1 == 1;
+            if at + TRAINING < primer.len() {
+                model.byte::<false>(&primer[..at], known)
+            } else {
+                model.byte::<true>(&primer[..at], known)
+            };
         }
         model
     }
 
     /// Predicts the byte after `past`. `code` gets each bit's chance and place, and gives the bit.
     #[inline]
-    fn byte(&mut self, past: &[u8], mut code: impl FnMut(i32, u32) -> bool) -> u8 {
+    fn byte<const MIX: bool>(&mut self, past: &[u8], mut code: impl FnMut(i32, u32) -> bool) -> u8 {
         self.follow_repeat(past);
         let expected = (self.repeat_length > 0).then(|| usize::from(past[self.repeat_at]) | 0x100);
         let latest = self.latest;
@@ -165,7 +176,14 @@ impl Model {
             for shift in shifts.rev() {
                 let expected = expected.filter(|byte| byte >> (shift + 1) == so_far);
                 let expected = expected.map(|byte| byte >> shift & 1);
-                let bit = self.bit(&slots, node, so_far, expected, |chance| code(chance, shift));
+                let bit = match MIX {
+                    true => self.mix(&slots, node, so_far, expected, |chance| code(chance, shift)),
+                    false => code(0, shift),
+                };
+                slots
+                    .iter()
+                    .for_each(|&slot| learn(&mut self.slots[slot].0[node % 16], bit));
+                let bit = usize::from(bit);
                 (node, so_far) = (node << 1 | bit, so_far << 1 | bit);
             }
         }
@@ -180,14 +198,14 @@ impl Model {
     }
 
     #[inline]
-    fn bit(
+    fn mix(
         &mut self,
         slots: &[usize; CONTEXTS],
         node: usize,
         so_far: usize,
         expected: Option<usize>,
         code: impl FnOnce(i32) -> bool,
-    ) -> usize {
+    ) -> bool {
         let class = match expected {
             Some(_) if self.repeat_length < 8 => self.repeat_length,
             Some(_) => (6 + self.repeat_length / 4).min(REPEAT_CLASSES - 1),
@@ -217,15 +235,13 @@ impl Model {
             if error.abs() > CERTAIN / 512 {
                 for (at, weights) in self.weights[set].iter_mut().enumerate() {
                     let weight = &mut weights[counts[at]];
-                    *weight = weight.wrapping_add((inputs[at] * error + (1 << 13)) >> 14);
+                    *weight = weight
+                        .wrapping_add((inputs[at] * error + (1 << (LEARNING - 1))) >> LEARNING);
                 }
             }
         }
         learn(repeat, bit);
-        slots
-            .iter()
-            .for_each(|&slot| learn(&mut self.slots[slot].0[node % 16], bit));
-        bit.into()
+        bit
     }
 
     /// Finds a context's slot in a pair, or takes over the less used of the two.

@@ -33,6 +33,20 @@ pub const RECENT: usize = 4;
 /// The longest of anything in a move.
 const MAX_LENGTH: usize = 1 << 30;
 
+impl Move {
+    /// The one move that does the work of this one and `next`, if there is such a move.
+    pub fn followed_by(self, next: Move) -> Option<Move> {
+        let (literals, length) = (self.literals + next.literals, self.length + next.length);
+        let continues =
+            next.literals + next.spots == 0 && next.address == self.address + self.length as u64;
+        match self.length {
+            0 => Some(Move { literals, ..next }),
+
+            _ => (continues && length <= MAX_LENGTH).then_some(Move { length, ..self }),
+        }
+    }
+}
+
 impl Track {
     pub fn write(&mut self, out: &mut Vec<u8>, next: Move) {
         out.size(next.literals);

@@ -22,6 +22,9 @@ pub enum Method {
 /// The most bytes, with the primer, for [`Method::Mixed`].
 pub const MAX_MIXED: usize = 4 << 20;
 
+/// A primer is at most this many times the size of its section.
+pub const PRIMER_SHARE: usize = 16;
+
 /// `primer` is data like `bytes` that the reader will have.
 pub fn write(bytes: &[u8], primer: &[u8], method: Method) -> Result<Vec<u8>> {
     let packed = match method {
@@ -48,6 +51,7 @@ pub fn write(bytes: &[u8], primer: &[u8], method: Method) -> Result<Vec<u8>> {
 pub fn read(patch: &mut dyn Read, limit: usize, buffer: &mut Vec<u8>) -> Result<()> {
     let head = patch.at_most(limit * 4 + 3)?;
     let (size, method) = (head / 4, head % 4);
+    sound(buffer.len() <= size * PRIMER_SHARE)?;
     buffer.reserve_exact(size);
     let length = if method == Method::Stored as usize {
         size

@@ -1,34 +1,34 @@
 //! Gathers pieces into frames and compresses them.
 
 use super::base::Base;
-use super::piece::Piece;
+use super::piece::{MAX_PLAIN, Piece};
 use crate::error::Result;
 use crate::format::frame::{self, Frame, MAX_PRIMER, PRIMER_UNIT};
 use crate::format::layout;
 use crate::format::script::{Move, Track};
-use crate::format::section::{self, MAX_MIXED, Method};
+use crate::format::section::{self, MAX_MIXED, Method, PRIMER_SHARE};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Removes from `pieces` as many as fill each frame, and with `all` also the rest.
-pub fn take_full(pieces: &mut Vec<Piece>, all: bool) -> Vec<Vec<Piece>> {
-    let mut frames = Vec::new();
-    let (mut size, mut layouts) = (0, pieces.first().map_or(0, |first| first.layout_left));
-    for piece in std::mem::take(pieces) {
-        let own = piece.sections.layout.len();
-        if size + piece.size() > frame::MAX_SIZE || layouts + own > layout::MAX_SIZE {
-            frames.push(std::mem::take(pieces));
-            (size, layouts) = (0, piece.layout_left);
+/// Splits pieces into few frames of about one size, so that the cores finish together.
+pub fn split(pieces: &[Piece]) -> Vec<&[Piece]> {
+    let total: usize = pieces.iter().map(Piece::size).sum();
+    let even = total / total.div_ceil(frame::MAX_SIZE - MAX_PLAIN).max(1);
+    let (mut size, mut layouts) = (0, 0);
+    let frames = pieces.chunk_by(|last, next| {
+        if size == 0 {
+            layouts = last.layout_left;
         }
-        (size, layouts) = (size + piece.size(), layouts + own);
-        pieces.push(piece);
-    }
-    if all && !pieces.is_empty() {
-        frames.push(std::mem::take(pieces));
-    }
-    frames
+        size += last.size();
+        layouts += last.sections.layout.len();
+        let fits = size + next.size() <= frame::MAX_SIZE
+            && layouts + next.sections.layout.len() <= layout::MAX_SIZE;
+        size = if fits && size <= even { size } else { 0 };
+        size > 0
+    });
+    frames.collect()
 }
 
 /// Writes a frame, and marks what it reads of the base.
@@ -40,7 +40,10 @@ pub fn write(pieces: &[Piece], base: &Base) -> Result<Vec<u8>> {
     let (method, primer_limit) = if mixed {
         (Method::Mixed, MAX_MIXED_PRIMER)
     } else {
-        (Method::Lzma, MAX_PRIMER)
+        (
+            Method::Lzma,
+            (frame.literals.len() / 4).clamp(MAX_MIXED_PRIMER, MAX_PRIMER),
+        )
     };
 
     let sections = frame.sections();
@@ -82,12 +85,11 @@ const LITERALS: usize = 4;
 const ALWAYS_MIXED: usize = 512 << 10;
 const MIXED_SHARE: usize = 8;
 const MAX_MIXED_PRIMER: usize = 256 << 10;
+
 const MIN_PRIMED: usize = 96;
-/// A primer is at most this many times the size of the literals.
-const PRIMER_SHARE: usize = 16;
 
 fn join(pieces: &[Piece], base: &Base) -> Frame {
-    let (mut frame, mut track, mut literals) = (Frame::default(), Track::default(), 0);
+    let (mut frame, mut track, mut last) = (Frame::default(), Track::default(), Move::default());
     for Piece {
         moves, sections, ..
     } in pieces
@@ -96,28 +98,18 @@ fn join(pieces: &[Piece], base: &Base) -> Frame {
         frame.spots.extend_from_slice(&sections.spots);
         frame.mends.extend_from_slice(&sections.mends);
         frame.literals.extend_from_slice(&sections.literals);
-        for next in moves {
-            literals += next.literals;
+        for &next in moves {
             if next.length > 0 {
-                track.write(
-                    &mut frame.moves,
-                    Move {
-                        literals: std::mem::take(&mut literals),
-                        ..*next
-                    },
-                );
                 base.mark(next.address as usize..next.address as usize + next.length);
             }
+            last = last.followed_by(next).unwrap_or_else(|| {
+                track.write(&mut frame.moves, last);
+                next
+            });
         }
     }
-    if literals > 0 {
-        track.write(
-            &mut frame.moves,
-            Move {
-                literals,
-                ..Move::default()
-            },
-        );
+    if last.literals + last.length > 0 {
+        track.write(&mut frame.moves, last);
     }
     frame
 }

@@ -57,11 +57,13 @@ impl<'a> Matcher<'a> {
         Matcher { base, long, short }
     }
 
-    /// `hint` is the address that the first byte most likely comes from.
-    pub fn align(&self, new: &[u8], hint: usize) -> Alignment {
+    /// `hint` is the address that the first byte most likely comes from, and `literal_bits` about
+    /// what a byte costs if it is not copied.
+    pub fn align(&self, new: &[u8], hint: usize, literal_bits: usize) -> Alignment {
         let pair = Pair {
             base: self.base,
             new,
+            literal_bits,
         };
         let mut alignment = Alignment::default();
         let anchors = self.anchors(pair, hint as isize, &mut alignment.echoes);
@@ -129,7 +131,7 @@ impl<'a> Matcher<'a> {
         let mut offer = |offset: isize| {
             let length = pair.run(at, offset, GLANCE);
             if length >= MIN_MATCH {
-                let worth = (length * 2) as isize - price(offset, recent) as isize;
+                let worth = (length * pair.literal_bits) as isize - price(offset, recent) as isize;
                 if best.1 == 0 || worth > best.0 {
                     best = (worth, length, offset);
                 }
@@ -152,12 +154,14 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// What a move to `offset` costs, in the literals that would cost as much.
+/// What a move to `offset` is charged, in bits. That is well above what it takes to store, because
+/// a short copy also robs the literals' compressor of context, and it often finds the match itself.
 fn price(offset: isize, recent: &[isize; RECENT]) -> usize {
-    const MOVE: usize = 6;
+    const MOVE: usize = 16;
+    const PER_DOUBLING: usize = 6;
     match recent.contains(&offset) {
         true => MOVE,
-        false => MOVE + 2 + (offset.abs_diff(recent[0]) + 1).ilog2() as usize / 2,
+        false => MOVE + PER_DOUBLING * (offset.abs_diff(recent[0]) + 1).ilog2() as usize,
     }
 }
 
@@ -165,6 +169,7 @@ fn price(offset: isize, recent: &[isize; RECENT]) -> usize {
 struct Pair<'a> {
     base: &'a [u8],
     new: &'a [u8],
+    literal_bits: usize,
 }
 
 impl Pair<'_> {
@@ -210,7 +215,7 @@ impl Pair<'_> {
             .any(|at| {
                 let dull = at >= 4
                     && (self.new[at] == self.new[at - 1] || self.new[at] == self.new[at - 4]);
-                saved += if dull { 1 } else { FULL };
+                saved += self.literal_bits * if dull { 1 } else { FULL };
                 saved > cost
             })
     }

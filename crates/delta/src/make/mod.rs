@@ -83,11 +83,15 @@ pub fn diff(
     old_used
         .iter()
         .for_each(|&place| check.add(place, &plan.old[place]));
+    let table = table.encode();
+    if table.len() > Table::MAX_SIZE {
+        return Err(Error::TooManyFiles);
+    }
     let mut patch = scratch.file();
     let size = envelope::seal(MAGIC, &mut patch, |patch| {
         patch.write_all(check.0.map(u64::to_le_bytes).as_flattened())?;
         patch.write_all(&new_hash(&plan.new))?;
-        patch.write_all(&section::write(&table.encode(), &[], Method::Mixed)?)?;
+        patch.write_all(&section::write(&table, &[], Method::Mixed)?)?;
         body.rewind()?;
         Ok(io::copy(&mut body, patch).map(drop)?)
     })?;
@@ -104,7 +108,10 @@ pub fn diff(
     };
     let job = apply::Job {
         old: &old,
-        target: Target::Proof(new.len()),
+        target: Target::Proof {
+            old: &plan.old,
+            new: new.len(),
+        },
         scratch,
         max_size: u64::MAX,
         progress,
@@ -122,8 +129,10 @@ pub fn diff(
 
 /// Each new byte is matched, compressed and proved.
 const STAGES: u64 = 3;
-/// The new bytes whose pieces are held at once.
-const BATCH: u64 = 256 << 20;
+/// The new bytes that are matched side by side.
+const BATCH: usize = 256 << 20;
+/// The size of pieces at which they are written out.
+const HELD: usize = 128 << 20;
 
 struct Meter<'a> {
     done: AtomicU64,
@@ -149,29 +158,28 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn write(&self, mut parts: &[Part], out: &mut dyn Write, costs: &mut [u64]) -> Result<()> {
-        let mut waiting = Vec::new();
         while !parts.is_empty() {
-            let (mut size, batch) = (0, parts);
-            while let Some(part) = parts.split_off_first() {
-                size += part.size as u64;
-                if size >= BATCH {
-                    break;
-                }
+            let (mut pieces, before) = (Vec::new(), parts);
+            while !parts.is_empty() && pieces.iter().map(Piece::size).sum::<usize>() < HELD {
+                let batch = take_batch(&mut parts)
+                    .par_iter()
+                    .map(|part| self.pieces(part));
+                pieces.extend(batch.collect::<Result<Vec<_>>>()?.into_iter().flatten());
             }
-            let pieces = batch[..batch.len() - parts.len()]
-                .par_iter()
-                .map(|part| self.pieces(part));
-            waiting.extend(pieces.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-
-            let full = frames::take_full(&mut waiting, parts.is_empty());
-            let written = full
+            let frames = frames::split(&pieces);
+            let written = frames
                 .par_iter()
                 .map(|pieces| frames::write(pieces, self.flattener.base));
-            for (frame, pieces) in written.collect::<Result<Vec<_>>>()?.iter().zip(&full) {
+            for (frame, pieces) in written.collect::<Result<Vec<_>>>()?.iter().zip(frames) {
                 out.write_all(frame)?;
                 share_out(frame.len() as u64, pieces, costs);
             }
-            self.meter.add(size);
+            self.meter.add(
+                before[..before.len() - parts.len()]
+                    .iter()
+                    .map(|part| part.size as u64)
+                    .sum(),
+            );
         }
         Ok(())
     }
@@ -195,6 +203,17 @@ impl Writer<'_> {
         self.meter.add(part.size as u64);
         Ok(pieces)
     }
+}
+
+fn take_batch<'a>(parts: &mut &'a [Part]) -> &'a [Part] {
+    let mut size = 0;
+    let full = parts.iter().position(|part| {
+        size += part.size;
+        size >= BATCH
+    });
+    let batch;
+    (batch, *parts) = parts.split_at(full.map_or(parts.len(), |last| last + 1));
+    batch
 }
 
 /// A frame is compressed as one, so its size is shared among its files by their estimates.

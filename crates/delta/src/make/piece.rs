@@ -1,4 +1,4 @@
-//! The script for a few mebibytes of plain bytes, before it is put in a frame.
+//! The script for a mebibyte or less of plain bytes, before it is put in a frame.
 
 use super::matcher::Matcher;
 use crate::buffers::shared;
@@ -6,8 +6,8 @@ use crate::error::Result;
 use crate::format::frame::Frame;
 use crate::format::script::{Move, write_spot};
 
-/// Small enough that one piece, however badly it matches, fits a frame with its layout.
-pub const MAX_PLAIN: usize = 4 << 20;
+/// Small enough to share a modest file among the cores.
+pub const MAX_PLAIN: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Piece {
@@ -31,7 +31,7 @@ const USUAL_MOVE_SIZE: usize = 5;
 
 impl Piece {
     pub fn new(matcher: &Matcher, plain: &[u8], hint: usize) -> Result<Piece> {
-        let alignment = matcher.align(plain, hint);
+        let alignment = matcher.align(plain, hint, literal_bits(plain)?);
         let mut piece = Piece {
             plain_size: plain.len(),
             ..Piece::default()
@@ -123,12 +123,26 @@ pub fn estimate(bytes: &[u8]) -> Result<usize> {
     if bytes.len() <= 2 * FRAME_OVERHEAD {
         return Ok(bytes.len());
     }
-    let quick = zstd::bulk::compress(bytes, 3)?
+    // Small streams are often packed as tightly as their format allows, and so are close calls.
+    let level = if bytes.len() <= 64 << 10 { 9 } else { 3 };
+    let quick = zstd::bulk::compress(bytes, level)?
         .len()
         .saturating_sub(FRAME_OVERHEAD)
         .min(bytes.len());
     // They gain up to a quarter on zstd, and more the more compressible the data is.
     Ok(quick - (quick as u64 * (bytes.len() - quick) as u64 / bytes.len() as u64 / 3) as usize)
+}
+
+/// About what a byte of `plain` costs as a literal, judged by its middle.
+fn literal_bits(plain: &[u8]) -> Result<usize> {
+    const SAMPLE: usize = 32 << 10;
+    const USUAL: usize = 2;
+    // A small file compresses far better among the others than it does alone.
+    if plain.len() < SAMPLE {
+        return Ok(USUAL);
+    }
+    let sample = &plain[(plain.len() - SAMPLE) / 2..][..SAMPLE];
+    Ok((8 * estimate(sample)? / SAMPLE).max(USUAL))
 }
 
 /// How much a short match says for the old data around it.

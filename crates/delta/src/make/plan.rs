@@ -22,7 +22,10 @@ pub struct Part {
     pub last: bool,
 }
 
-const MAX_PART: u64 = 64 << 20;
+/// A larger file is read in parts, unless it is one container.
+const MAX_WHOLE: u64 = 64 << 20;
+/// Small enough that allocators reuse the memory and do not map it afresh.
+const PART: u64 = 24 << 20;
 
 impl Plan {
     pub fn new(old: &[Named], new: &[Named]) -> Result<Plan> {
@@ -107,13 +110,13 @@ impl Plan {
         for file in self.built() {
             let size = self.new[file].size;
             let mut head = [0; 8];
-            if size > MAX_PART {
+            if size > MAX_WHOLE {
                 new[file].data.read_at(0, &mut head)?;
             }
-            let step = if find::starts_container(&head) {
-                size
+            let step = if size <= MAX_WHOLE || find::starts_container(&head) {
+                size.max(1)
             } else {
-                MAX_PART
+                PART
             };
             parts.extend((0..size.max(1)).step_by(step as usize).map(|offset| Part {
                 file,

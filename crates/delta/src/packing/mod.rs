@@ -120,3 +120,6 @@ impl Packing {
             .then_some(Packing::Lz4 { block })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -64,8 +64,10 @@ impl Layout {
         if let Layout::Mean | Layout::Slope = self {
             let [r, g, b, a] =
                 [0, 1, 2, 3].map(|plane| &arranged[plane * pixels.len()..][..pixels.len()]);
-            for (at, pixel) in pixels.iter_mut().enumerate() {
-                *pixel = [r[at], g[at], b[at], a[at]];
+            for (pixel, (((&r, &g), &b), &a)) in
+                pixels.iter_mut().zip(r.iter().zip(g).zip(b).zip(a))
+            {
+                *pixel = [r, g, b, a];
             }
         } else {
             pixels.as_flattened_mut().copy_from_slice(arranged);

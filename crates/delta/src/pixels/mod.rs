@@ -14,17 +14,21 @@ use crate::error::{Error, Result, sound};
 use crate::wire::{Get, Put};
 use layout::Layout;
 use rayon::prelude::*;
+use std::cell::RefCell;
 use std::io::{Read, Write};
+use zstd::zstd_safe::DCtx;
 
 pub const MAGIC: &[u8; 4] = b"HWPX";
 
 /// How hard [`encode`] tries.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     /// Fast enough to run on every save.
     Quick,
-    /// Many times slower, and about a tenth smaller.
+    /// Several times slower, and about a tenth smaller.
     Thorough,
+    /// Slower again, for another few percent.
+    Utmost,
 }
 
 /// Why bytes cannot be read as a stored texture.
@@ -76,7 +80,13 @@ const MAX_SIDE: usize = 1 << 15;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const TRIAL_LEVEL: u8 = 1;
 const QUICK_LEVEL: u8 = 7;
-const THOROUGH_LEVEL: u8 = 19;
+const THOROUGH_LEVEL: u8 = 16;
+const UTMOST_LEVEL: u8 = 19;
+
+thread_local! {
+// Making one takes longer than using it on a small sprite.
+static DECOMPRESSOR: RefCell<DCtx<'static>> = RefCell::new(DCtx::create());
+}
 
 pub(crate) fn read_header(stored: &mut &[u8]) -> Result<[usize; 2], PixelsError> {
     match stored.array::<5>() {
@@ -134,7 +144,7 @@ pub(crate) fn pack(
     out: &mut dyn Write,
 ) -> Result<()> {
     let (layout, level) = (Layout::numbered(notes.byte()?)?, notes.byte()?);
-    sound(level <= THOROUGH_LEVEL)?;
+    sound(level <= UTMOST_LEVEL)?;
     let mut strip = blank_strip(width, size)?;
     plain.read_exact(&mut strip)?;
     let arranged = layout
@@ -152,10 +162,15 @@ fn blank_strip(width: usize, size: usize) -> Result<Vec<u8>> {
 fn choose(width: usize, strip: &[u8], effort: Effort) -> Result<Vec<u8>> {
     let (trial, level) = match effort {
         Effort::Quick => (TRIAL_LEVEL, QUICK_LEVEL),
-        Effort::Thorough => (QUICK_LEVEL, THOROUGH_LEVEL),
+        Effort::Thorough => (TRIAL_LEVEL, THOROUGH_LEVEL),
+        Effort::Utmost => (QUICK_LEVEL, UTMOST_LEVEL),
     };
     let mut best: Option<(Vec<u8>, Layout, Vec<u8>)> = None;
     for layout in Layout::ALL {
+        // A palette nearly always wins where it fits, and is by far the quickest to decode.
+        if layout == Layout::Rgba && best.is_some() && effort != Effort::Utmost {
+            break;
+        }
         if let Some(arranged) = layout.arrange(width, strip.as_chunks().0) {
             let packed = compress(layout, trial, &arranged)?;
             // The layouts are in order of speed, and a slower one has to earn its time.
@@ -194,10 +209,14 @@ fn decode_strip(
     stored.read_exact(&mut frame[ZSTD_MAGIC.len()..])?;
     let layout = Layout::numbered(layout)?;
     if layout == Layout::Rgba {
-        return sound(zstd::zstd_safe::decompress(strip, &frame) == Ok(strip.len()));
+        return sound(
+            DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(strip, &frame)) == Ok(strip.len()),
+        );
     }
     spare.clear();
     spare.reserve(strip.len() + layout::MAX_PALETTE_SIZE);
-    zstd::zstd_safe::decompress(spare, &frame).map_err(|_| Error::Damaged)?;
+    DECOMPRESSOR
+        .with_borrow_mut(|zstd| zstd.decompress(spare, &frame))
+        .map_err(|_| Error::Damaged)?;
     layout.restore(width, spare, strip.as_chunks_mut().0)
 }

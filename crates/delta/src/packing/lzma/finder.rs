@@ -1,5 +1,6 @@
 //! Finds matches in binary trees of earlier positions, as the LZMA SDK's `bt4` does.
 
+use super::Setting;
 use crate::buffers::{Window, shared};
 
 #[derive(Clone, Copy)]
@@ -8,9 +9,16 @@ pub struct Found {
     pub distance: u32,
 }
 
+pub trait Matches {
+    /// The first position that was neither asked for nor skipped.
+    fn next(&self) -> usize;
+    /// The matches at `position`, each longer than the one before. A skipped position has none.
+    fn at(&mut self, window: &Window, position: usize) -> &[Found];
+    fn skip_to(&mut self, window: &Window, position: usize);
+}
+
 pub struct Finder {
-    /// The first position not yet in the trees.
-    pub next: usize,
+    next: usize,
     /// The latest position with each hash of two, three and four bytes.
     latest: [Vec<u32>; 3],
     /// Each position's lesser and greater subtree. Positions count from `span`, so zero is too far.
@@ -19,12 +27,14 @@ pub struct Finder {
     /// Where `next` is in `children`, which is a ring.
     ring: usize,
     enough: usize,
+    /// The most nodes that one position visits.
+    depth: usize,
     /// What was found at the latest positions, since a correction makes the parser go back.
     found: Vec<Vec<Found>>,
 }
 
 /// More than the parser ever looks ahead.
-pub const REMEMBERED: usize = 8192;
+const REMEMBERED: usize = 8192;
 
 const HASHED: usize = 4;
 
@@ -44,8 +54,28 @@ const SCATTER: [u32; 256] = {
     table
 };
 
+impl Matches for Finder {
+    fn next(&self) -> usize {
+        self.next
+    }
+
+    #[inline]
+    fn at(&mut self, window: &Window, position: usize) -> &[Found] {
+        if position == self.next {
+            self.insert::<true>(window);
+        }
+        &self.found[position % REMEMBERED]
+    }
+
+    fn skip_to(&mut self, window: &Window, position: usize) {
+        while self.next < position {
+            self.insert::<false>(window);
+        }
+    }
+}
+
 impl Finder {
-    pub fn new(dictionary: usize, enough: usize, size: usize) -> Finder {
+    pub fn new(dictionary: usize, Setting { enough, depth, .. }: Setting, size: usize) -> Finder {
         let hashes = (dictionary.next_power_of_two() / 2).max(1 << 16);
         Finder {
             next: 0,
@@ -54,22 +84,8 @@ impl Finder {
             span: dictionary + 1,
             ring: 0,
             enough,
+            depth,
             found: vec![Vec::new(); REMEMBERED],
-        }
-    }
-
-    /// The matches at `position`, each longer than the one before. A skipped position has none.
-    #[inline]
-    pub fn matches(&mut self, window: &Window, position: usize) -> &[Found] {
-        if position == self.next {
-            self.insert::<true>(window);
-        }
-        &self.found[position % REMEMBERED]
-    }
-
-    pub fn skip_to(&mut self, window: &Window, position: usize) {
-        while self.next < position {
-            self.insert::<false>(window);
         }
     }
 
@@ -121,7 +137,7 @@ impl Finder {
         let children = &mut self.children[..];
         let (mut lesser, mut greater) = (2 * ring, 2 * ring + 1);
         let (mut lesser_shares, mut greater_shares) = (0, 0);
-        for _ in 0..16 + self.enough / 2 {
+        for _ in 0..self.depth {
             if distance >= span {
                 break;
             }

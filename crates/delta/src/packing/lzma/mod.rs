@@ -5,6 +5,7 @@
 //! correction:  length, then 0 for a literal, 1 to 4 for a recent distance, or the distance + 4
 //! ```
 
+mod ahead;
 mod finder;
 mod grammar;
 mod parser;
@@ -15,6 +16,8 @@ use super::notes::{Corrections, PATIENCE, Recorder, best_setting, narrow};
 use crate::buffers::{Feed, History, Window};
 use crate::error::{Error, Result, sound};
 use crate::wire::{Get, Put};
+use ahead::Ahead;
+use finder::{Finder, Matches};
 use grammar::{Chances, Literal, MAX_MATCH, MIN_MATCH, RECENT, Source, State, Token};
 use parser::{HORIZON, Parser};
 use range::{RangeDecoder, RangeEncoder};
@@ -80,7 +83,7 @@ pub fn study(shape: Shape, packed: &[u8], plain: &[u8]) -> Result<Vec<u8>> {
             known: 0,
             size: plain.len(),
         };
-        let ended = job.encode(&mut &*plain, out, |guess| {
+        let ended = job.encode(job.finder(), &mut &*plain, out, |guess| {
             sound(!trial || recorder.misses < PATIENCE && reached < TRIAL)?;
             let actual = *actual.next().ok_or(Error::Damaged)?;
             if actual == guess {
@@ -97,7 +100,7 @@ pub fn study(shape: Shape, packed: &[u8], plain: &[u8]) -> Result<Vec<u8>> {
             ended.map(|()| reached)
         }
     };
-    let settings = FAST_BYTES.map(|enough| ERAS.map(|era| Setting { era, enough }));
+    let settings = FAST_BYTES.map(|enough| ERAS.map(|era| Setting::sdk(era, enough)));
     let setting = best_setting(settings.into_iter().flatten(), |setting, recorder| {
         follow(setting, recorder, true, &mut io::sink()).unwrap_or(0)
     })?;
@@ -127,12 +130,12 @@ pub fn pack(
     let mut corrections = Corrections::new(notes)?;
     let job = Job {
         shape,
-        setting: Setting { era, enough },
+        setting: Setting::sdk(era, enough),
         marked: marked != 0,
         known: 0,
         size,
     };
-    job.encode(plain, out, |guess| {
+    job.encode(job.finder(), plain, out, |guess| {
         corrections.next()?.map_or(Ok(guess), described)
     })
 }
@@ -142,16 +145,31 @@ pub fn compress(primer: &[u8], section: &[u8]) -> Result<Vec<u8>> {
     let (known, size) = (primer.len(), primer.len() + section.len());
     let job = Job {
         shape: Shape::section(size),
-        setting: Setting {
-            era: Era::Later,
-            enough: FAST_BYTES[0],
-        },
+        setting: Setting::SECTION,
         marked: false,
         known,
         size,
     };
     let mut out = Vec::new();
-    job.encode(&mut primer.chain(section), &mut out, Ok)?;
+    let (sender, batches) = std::sync::mpsc::sync_channel(BATCHES_AHEAD);
+    std::thread::scope(|scope| {
+        let search = || {
+            ahead::search(
+                job.finder(),
+                Window::new(&mut primer.chain(section), size, size),
+                known,
+                sender,
+            )
+        };
+
+        std::thread::Builder::new().spawn_scoped(scope, search)?;
+        job.encode(
+            Ahead::new(batches),
+            &mut primer.chain(section),
+            &mut out,
+            Ok,
+        )
+    })?;
     Ok(out)
 }
 
@@ -169,6 +187,7 @@ pub fn decompress(packed: &mut dyn Read, size: usize, buffer: &mut Vec<u8>) -> R
 const FAST_BYTES: [usize; 5] = [64, 32, 128, 273, 16];
 /// The plain bytes on which those are compared.
 const TRIAL: usize = 256 << 10;
+const BATCHES_AHEAD: usize = 16;
 const FLUSH: usize = 64 << 10;
 
 const ERAS: [Era; 2] = [Era::Later, Era::Earlier];
@@ -187,6 +206,24 @@ struct Setting {
     era: Era,
     /// A match this long is taken without a search.
     enough: usize,
+    depth: usize,
+}
+
+impl Setting {
+    /// A section's encoder need not match any other, so it trades a little size for speed.
+    const SECTION: Setting = Setting {
+        era: Era::Later,
+        enough: 64,
+        depth: 20,
+    };
+
+    fn sdk(era: Era, enough: usize) -> Setting {
+        Setting {
+            era,
+            enough,
+            depth: 16 + enough / 2,
+        }
+    }
 }
 
 struct Job {
@@ -199,16 +236,21 @@ struct Job {
 }
 
 impl Job {
+    fn finder(&self) -> Finder {
+        Finder::new(self.shape.dictionary, self.setting, self.size)
+    }
+
     /// Writes the tokens that `choose` gives when it is offered each guess.
     fn encode(
         &self,
+        finder: impl Matches,
         plain: &mut dyn Read,
         out: &mut dyn Write,
         mut choose: impl FnMut(Token) -> Result<Token>,
     ) -> Result<()> {
         const AHEAD: usize = HORIZON + 2 * MAX_MATCH;
         let window = Window::new(plain, self.size, self.shape.dictionary + AHEAD);
-        let mut parser = Parser::new(self.shape, self.setting, window);
+        let mut parser = Parser::new(self.shape, self.setting, window, finder);
         let mut coder = RangeEncoder::new();
         let (mut position, mut state, mut plan) = (self.known, State::default(), Vec::new());
         while position < self.size {

@@ -4,7 +4,7 @@
 //! match turns up. The order in which edges are tried and which side wins a tie are all part of
 //! the model: a change that keeps the price but moves a tie breaks every stored patch.
 
-use super::finder::{Finder, Found};
+use super::finder::{Found, Matches};
 use super::grammar::{
     AFTER_MATCH, Chances, Literal, MAX_MATCH, MIN_MATCH, RECENT, Source, State, Token,
 };
@@ -19,9 +19,9 @@ pub const HORIZON: usize = 4096;
 const LATER_HORIZON: usize = 2048;
 const LATER_CUTOFF: usize = LATER_HORIZON - 64;
 
-pub struct Parser<'a> {
+pub struct Parser<'a, M> {
     pub window: Window<'a>,
-    pub finder: Finder,
+    pub finder: M,
     pub chances: Box<Chances>,
     pub prices: Prices,
     era: Era,
@@ -62,9 +62,9 @@ const NOTHING: Token = Token {
     source: Source::Literal,
 };
 
-impl<'a> Parser<'a> {
-    pub fn new(shape: Shape, setting: Setting, window: Window<'a>) -> Self {
-        let Setting { era, enough } = setting;
+impl<'a, M: Matches> Parser<'a, M> {
+    pub fn new(shape: Shape, setting: Setting, window: Window<'a>, finder: M) -> Self {
+        let Setting { era, enough, .. } = setting;
         let horizon = if era == Era::Later {
             LATER_HORIZON
         } else {
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
             state: State::default(),
         };
         Parser {
-            finder: Finder::new(shape.dictionary, enough, window.size),
+            finder,
             window,
             prices: Prices::new(&mut chances, setting),
             chances,
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
 
     /// Fills `plan` with the next tokens, last first.
     pub fn plan(&mut self, position: usize, state: State, plan: &mut Vec<Token>) {
-        if self.finder.next == position {
+        if self.finder.next() == position {
             self.prices.refresh(&mut self.chances);
         }
         if let Some(token) = self.obvious(position, state) {
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
     fn load_matches(&mut self, position: usize) -> usize {
         self.matches.clear();
         self.matches
-            .extend_from_slice(self.finder.matches(&self.window, position));
+            .extend_from_slice(self.finder.at(&self.window, position));
         self.matches.last().map_or(0, |found| found.length as usize)
     }
 

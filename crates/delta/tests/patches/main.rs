@@ -1,0 +1,7 @@
+//! Tests of the delta engine through its public interface.
+
+mod containers;
+mod files;
+mod refusals;
+mod samples;
+mod stability;
