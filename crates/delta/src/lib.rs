@@ -24,7 +24,7 @@ pub use paths::{Cost, Options, Summary, apply_paths, diff_paths};
 
 use apply::{Job, Scratch, Target};
 use data::Data;
-use make::Named;
+use make::{Checks, Named};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +59,14 @@ pub fn diff(old: &[u8], new: &[u8]) -> Result<Vec<u8>> {
         }]
     });
     let mut patch = Vec::new();
-    make::diff(&old, &new, &mut patch, Scratch(None), &|_, _| ())?;
+    make::diff(
+        &old,
+        &new,
+        Checks::All,
+        &mut patch,
+        Scratch(None),
+        &|_, _| (),
+    )?;
     Ok(patch)
 }
 
@@ -108,6 +115,7 @@ pub fn diff_files(
     make::diff(
         &old,
         &new,
+        Checks::Used,
         patch,
         Scratch(Some(&std::env::temp_dir())),
         progress,

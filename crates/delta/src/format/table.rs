@@ -4,6 +4,7 @@
 //! old files:number  new files:number  new size:number  origin×new files
 //! count:number  (step in place  gap)×count                      old files in the base
 //! count:number  (step in start  gap  packing  size)×count       streams unpacked into it
+//! checks all:u8
 //! ```
 //!
 //! A gap is the count of unused addresses before an item. The maker indexed more than it ended up
@@ -21,6 +22,8 @@ pub struct Table {
     pub origins: Vec<Origin>,
     pub files: Vec<BaseFile>,
     pub streams: Vec<BaseStream>,
+    /// Whether even the old files that nothing is taken from have to be right.
+    pub checks_all: bool,
 }
 
 /// Where a new file comes from.
@@ -53,6 +56,9 @@ impl Table {
 
     /// The places of the old files that applying reads, ascending.
     pub fn old_used(&self) -> Vec<usize> {
+        if self.checks_all {
+            return (0..self.old_count).collect();
+        }
         let mut used: Vec<_> = self.files.iter().map(|file| file.place).collect();
         for origin in &self.origins {
             if let Origin::Old(place) = *origin {
@@ -98,6 +104,7 @@ impl Table {
             stream.packing.write(&mut out);
             out.size(stream.size);
         }
+        out.push(self.checks_all.into());
         out
     }
 
@@ -148,6 +155,7 @@ impl Table {
                 size: bytes.at_most(MAX_STREAM)?,
             });
         }
+        table.checks_all = bytes.at_most(1)? == 1;
         sound(bytes.is_empty())?;
         Ok(table)
     }

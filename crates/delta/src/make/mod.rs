@@ -37,10 +37,18 @@ pub struct Named<'a> {
     pub data: Data<'a>,
 }
 
+/// Which old files have to be right for a patch to apply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Checks {
+    All,
+    Used,
+}
+
 /// Writes to `out` only a patch that has been applied and gave the new files.
 pub fn diff(
     old: &[Named],
     new: &[Named],
+    checks: Checks,
     out: &mut dyn Write,
     scratch: Scratch,
     progress: Progress,
@@ -56,6 +64,7 @@ pub fn diff(
         old_count: old.len(),
         new_size: plan.new.iter().map(|file| file.size).sum(),
         origins: plan.origins.clone(),
+        checks_all: checks == Checks::All,
         ..Table::default()
     };
     let (mut body, mut costs) = (scratch.file(), vec![0; new.len()]);

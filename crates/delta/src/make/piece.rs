@@ -119,12 +119,15 @@ impl Piece {
 
 /// About what the patch's own compressors make of `bytes`.
 pub fn estimate(bytes: &[u8]) -> Result<usize> {
+    // Small streams are often packed as tightly as their format allows, and so are close calls.
+    estimate_at(if bytes.len() <= 64 << 10 { 9 } else { 3 }, bytes)
+}
+
+fn estimate_at(level: i32, bytes: &[u8]) -> Result<usize> {
     const FRAME_OVERHEAD: usize = 9;
     if bytes.len() <= 2 * FRAME_OVERHEAD {
         return Ok(bytes.len());
     }
-    // Small streams are often packed as tightly as their format allows, and so are close calls.
-    let level = if bytes.len() <= 64 << 10 { 9 } else { 3 };
     let quick = zstd::bulk::compress(bytes, level)?
         .len()
         .saturating_sub(FRAME_OVERHEAD)
@@ -142,7 +145,7 @@ fn literal_bits(plain: &[u8]) -> Result<usize> {
         return Ok(USUAL);
     }
     let sample = &plain[(plain.len() - SAMPLE) / 2..][..SAMPLE];
-    Ok((8 * estimate(sample)? / SAMPLE).max(USUAL))
+    Ok((8 * estimate_at(1, sample)? / SAMPLE).max(USUAL))
 }
 
 /// How much a short match says for the old data around it.

@@ -9,6 +9,7 @@ use crate::format::short;
 use std::fs::{self, Metadata};
 use std::path::{Component, Path, PathBuf};
 
+#[derive(Clone)]
 pub struct Entry {
     /// The path within the folder, with `/` between its parts.
     pub name: String,
@@ -46,7 +47,7 @@ pub fn list(root: &Path) -> Result<Vec<Entry>> {
             let Ok(name) = child
                 .file_name()
                 .into_string()
-                .map(|name| folder.clone() + &name)
+                .map(|name| [folder.as_str(), &name].concat())
             else {
                 return Err(unsupported(
                     &child.path(),
@@ -116,11 +117,11 @@ pub fn parse(mut listing: &[u8]) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-pub fn file_paths(root: &Path, entries: &[Entry]) -> Vec<PathBuf> {
+pub fn file_paths(root: &Path, entries: Vec<Entry>) -> Vec<PathBuf> {
     entries
-        .iter()
-        .filter(|entry| entry.is_file())
-        .map(|entry| root.join(&entry.name))
+        .into_iter()
+        .filter(Entry::is_file)
+        .map(|entry| root.join(entry.name).into_boxed_path().into())
         .collect()
 }
 

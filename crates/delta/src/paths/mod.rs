@@ -13,7 +13,7 @@ use crate::apply::{self, Scratch, Target};
 use crate::data::Data;
 use crate::error::{Error, Result};
 use crate::format::{self, envelope};
-use crate::make::{self, Named};
+use crate::make::{self, Checks, Named};
 use crate::wire::{Get, Put};
 use listing::{
     Entry, FILE, MAX_LISTING, check_names, file_paths, kind_of, list, listing, make_folders, parse,
@@ -79,7 +79,10 @@ pub fn diff_paths(old: &Path, new: &Path, patch: &Path, progress: Progress) -> R
             vec![root.to_owned()]
         }
     };
-    let (old_paths, new_paths) = (paths(old, &old_entries), paths(new, &new_entries));
+    let (old_paths, new_paths) = (
+        paths(old, old_entries.clone()),
+        paths(new, new_entries.clone()),
+    );
     let (old_files, new_files) = (
         named(&old_entries, &old_paths),
         named(&new_entries, &new_paths),
@@ -92,6 +95,7 @@ pub fn diff_paths(old: &Path, new: &Path, patch: &Path, progress: Progress) -> R
         let report = make::diff(
             &old_files,
             &new_files,
+            Checks::All,
             out,
             Scratch(Some(staging.0.path())),
             progress,
@@ -168,8 +172,8 @@ pub fn apply_paths(old: &Path, patch: &Path, new: &Path, options: Options) -> Re
     }
 
     let staging = Staging::beside(new)?;
-    let made = staging.made();
-    let apply = |patch: &mut dyn Read, old: &[PathBuf], new: &[PathBuf]| {
+    let (made, replacing) = (staging.made(), occupied || new.is_file());
+    let apply = |patch: &mut dyn Read, old: &[PathBuf], new: &[PathBuf]| -> Result<()> {
         let old: Vec<_> = old.iter().map(|path| Data::File(path)).collect();
         let Options {
             max_size, progress, ..
@@ -184,7 +188,14 @@ pub fn apply_paths(old: &Path, patch: &Path, new: &Path, options: Options) -> Re
                 max_size,
                 progress,
             },
-        )
+        )?;
+        // What is replaced must not be lost to a power cut before its replacement is on the disk.
+        for path in new.iter().filter(|_| replacing) {
+            let file = File::options().write(true).open(path);
+            file.and_then(|file| file.sync_all())
+                .map_err(Error::at(path))?;
+        }
+        Ok(())
     };
     if !folders {
         apply(&mut input, &[old.to_owned()], std::slice::from_ref(&made))?;
@@ -200,24 +211,30 @@ pub fn apply_paths(old: &Path, patch: &Path, new: &Path, options: Options) -> Re
             patch.number()?,
             u64::from_le_bytes(patch.array()?),
         )?;
-        let changes = patch.counted(MAX_LISTING)?;
-        let entries = parse(&crate::apply_within(
-            &listing(&old_entries, false),
-            &changes,
+        // With many files these lists are most of the memory, so each is dropped once it is used.
+        let old_listing = listing(&old_entries, false);
+        let old_paths = file_paths(old, old_entries);
+        let names = crate::apply_within(
+            &old_listing,
+            &patch.counted(MAX_LISTING)?,
             MAX_LISTING as u64,
-        )?)?;
-        let old_paths = file_paths(old, &old_entries);
-        drop((changes, old_entries));
-        make_folders(&made, &entries)?;
-        let length = patch.number()?;
-        apply(
-            &mut patch.take(length),
-            &old_paths,
-            &file_paths(&made, &entries),
         )?;
-        entries
+        drop(old_listing);
+        let entries = parse(&names)?;
+        drop(names);
+        make_folders(&made, &entries)?;
+        let kinds: Vec<_> = entries
             .iter()
-            .try_for_each(|entry| set_executable(&made.join(&entry.name), entry.kind))
+            .filter(|entry| entry.is_file())
+            .map(|entry| entry.kind)
+            .collect();
+        let new_paths = file_paths(&made, entries);
+        let length = patch.number()?;
+        apply(&mut patch.take(length), &old_paths, &new_paths)?;
+        new_paths
+            .iter()
+            .zip(kinds)
+            .try_for_each(|(path, kind)| set_executable(path, kind))
     })?;
     staging.swap_in(new)
 }

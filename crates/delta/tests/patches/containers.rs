@@ -157,6 +157,7 @@ proptest! {
         // Headers are where a parser is most likely to trip.
         flipped[flips[0].0 % sound.len().min(if cut % 2 == 0 { 130 } else { usize::MAX })] ^= flips[0].1;
         round_trip(&sound, &flipped);
+        round_trip(&flipped, &sound);
         round_trip(&edited(&sound, &edits), &sound[..cut % sound.len()]);
         if let Ok((width, height, rgba)) = pixels::decode(&flipped, 4096) {
             prop_assert_eq!(rgba.len(), (width * height * 4) as usize);

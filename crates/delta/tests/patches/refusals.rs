@@ -31,7 +31,7 @@ fn forged(table: &[u8], layout: &[u8], moves: &[u8]) -> Vec<u8> {
     sealed(
         &[
             &SAMPLE[2][..TABLE],
-            &section(table),
+            &section(&[table, &[0]].concat()),
             &section(layout),
             &section(moves),
             &[0; 4],
@@ -63,7 +63,6 @@ fn every_cut_and_every_changed_byte_is_damage() {
         changed[at] ^= 0x10;
         match (at, apply(old, &changed)) {
             (..4, Err(Error::NotAPatch)) | (4, Err(Error::TooNew)) | (5.., Err(Error::Damaged)) => {
-                ()
             }
             (_, result) => panic!("changed at {at}: {:?}", result.err()),
         }
@@ -76,6 +75,12 @@ fn every_cut_and_every_changed_byte_is_damage() {
 
 #[test]
 fn a_wrong_old_file_is_told_from_damage() {
+    let needs_nothing = diff(b"old", b"new").unwrap();
+    assert!(matches!(
+        apply(b"other", &needs_nothing),
+        Err(Error::WrongOld(_))
+    ));
+
     let [old, new, patch] = &*SAMPLE;
     for wrong in [&old[1..], new, &[]] {
         assert!(matches!(apply(wrong, patch), Err(Error::WrongOld(_))));

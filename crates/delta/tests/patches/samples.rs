@@ -231,9 +231,12 @@ impl Method {
                 let mut options = lzma_rust2::LzmaOptions::with_preset(6);
                 options.dict_size = 512 << 10;
                 let header = b"\x5d\0\0\x08\0".to_vec();
-                let mut writer =
-                    lzma_rust2::LzmaWriter::new_no_header(header, &options, plain.len() % 2 == 0)
-                        .unwrap();
+                let mut writer = lzma_rust2::LzmaWriter::new_no_header(
+                    header,
+                    &options,
+                    plain.len().is_multiple_of(2),
+                )
+                .unwrap();
                 writer.write_all(plain).unwrap();
                 (1, writer.finish().unwrap())
             }

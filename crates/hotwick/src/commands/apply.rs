@@ -37,7 +37,7 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let bar = output.progress("Applying");
     let options = Options {
         max_size: args.max_size.saturating_mul(1 << 20),
-        // The patch checks every name in the old folder, so replacing that loses nothing unknown.
+        // The patch checks every file in the old folder, so replacing that loses nothing unknown.
         replace: args.replace || in_place,
         progress: &|done, total| {
             bar.set_length(total);

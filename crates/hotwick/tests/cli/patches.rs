@@ -134,12 +134,12 @@ fn a_folder_with_files_is_replaced_only_on_request_or_in_place() {
 
 #[test]
 fn a_wrong_old_file_is_named() {
-    for name in ["kept.bin", "one_0a1b2c3d.bundle"] {
+    for name in ["kept.bin", "gone.txt", "one_0a1b2c3d.bundle"] {
         let folder = release();
-        let within = if name == "kept.bin" {
-            "old"
-        } else {
+        let within = if name.ends_with("bundle") {
             "old/levels"
+        } else {
+            "old"
         };
         folder.write(&format!("{within}/{name}"), "altered");
         refused(

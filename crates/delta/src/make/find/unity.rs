@@ -72,7 +72,8 @@ pub fn bundle(search: &mut Search, data: &[u8], at: usize, finds: &mut Finds) ->
         }
     }
     for (packing, run) in runs {
-        if let Ok(plain) = search.unpack(packing, &data[run.range.clone()], run.plain) {
+        // A damaged run may read past its end, and must then see the same bytes as on a client.
+        if let Ok(plain) = search.unpack(packing, &data[run.range.start..], run.plain) {
             finds.push(run.range, packing, plain);
         }
     }
