@@ -18,7 +18,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let edited = out.join("lua");
     fs::create_dir_all(&edited)?;
 
-    let mut build = cc::Build::new();
+    // As one translation unit, so that the compiler can inline table look-ups and calls.
+    let mut whole =
+        String::from("#define LUA_CORE\n#define LUA_LIB\n#define ltable_c\n#define lvm_c\n");
     let mut originals = fs::read_dir(find_source(&out)?)?.collect::<Result<Vec<_>, _>>()?;
     originals.sort_by_key(fs::DirEntry::file_name);
     for original in originals {
@@ -32,9 +34,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         fs::write(edited.join(&name), text)?;
         if name.ends_with(".c") {
-            build.file(edited.join(name));
+            whole += &format!("#include \"{name}\"\n");
         }
     }
+
+    fs::write(out.join("whole.c"), whole + "#include \"internals.c\"\n")?;
 
     let platform = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
         "windows" => "LUA_USE_WINDOWS",
@@ -42,8 +46,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         "ios" => "LUA_USE_IOS",
         _ => "LUA_USE_LINUX",
     };
-    build
-        .file("lua/internals.c")
+    cc::Build::new()
+        .file(out.join("whole.c"))
         .includes([edited.as_path(), Path::new("lua")])
         .define(platform, None)
         .define("LUA_COMPAT_5_3", None)

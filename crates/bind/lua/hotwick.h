@@ -36,41 +36,50 @@ static inline void hotwick_forward (StkId func) {
 }
 
 /*
-** A handle's top byte is its class. The metatable that all light userdata share holds each class's
-** three tables of members at class * HOTWICK_TABLES + kind. src/install.rs fills them.
+** A handle's top byte is its class, from 1. The array part of the metatable that all light userdata
+** share holds three tables of members for each class in turn. src/install.rs fills it.
 */
 enum { HOTWICK_METHODS, HOTWICK_GETTERS, HOTWICK_SETTERS, HOTWICK_TABLES };
 #define HOTWICK_CLASS_SHIFT 56
 
-static inline const TValue *hotwick_member (lua_State *L, const TValue *handle,
-                                            const TValue *key, int kind) {
+/* A handle's tables of members, or NULL for any other value. */
+static inline const TValue *hotwick_class (lua_State *L, const TValue *handle, const TValue *key) {
   Table *classes = G(L)->mt[LUA_TLIGHTUSERDATA];
-  const TValue *found;
-  uintptr_t class_id;
+  uintptr_t first;
   if (!ttislightuserdata(handle) || !ttisshrstring(key) || classes == NULL)
     return NULL;
-  class_id = (uintptr_t)pvalue(handle) >> HOTWICK_CLASS_SHIFT;
-  found = luaH_getint(classes, class_id * HOTWICK_TABLES + kind);
-  if (!ttistable(found))
+  first = (((uintptr_t)pvalue(handle) >> HOTWICK_CLASS_SHIFT) - 1) * HOTWICK_TABLES;
+  if (first >= classes->alimit || !ttistable(&classes->array[first]))
     return NULL;
-  found = luaH_getshortstr(hvalue(found), tsvalue(key));
-  return isempty(found) ? NULL : found;
+  return &classes->array[first];
+}
+
+static inline const TValue *hotwick_member (const TValue *members, const TValue *key) {
+  const Node *node = gnode(hvalue(members), lmod(tsvalue(key)->hash, sizenode(hvalue(members))));
+  while (!keyisshrstr(node) || keystrval(node) != tsvalue(key)) {
+    if (gnext(node) == 0)
+      return NULL;
+    node += gnext(node);
+  }
+  return gval(node);
 }
 
 static inline int hotwick_get (lua_State *L, const TValue *handle, TValue *key, StkId result) {
-  const TValue *member = hotwick_member(L, handle, key, HOTWICK_METHODS);
-  if (member != NULL) {
+  const TValue *tables = hotwick_class(L, handle, key);
+  const TValue *member;
+  if (tables == NULL)
+    return 0;
+  if ((member = hotwick_member(tables + HOTWICK_METHODS, key)) != NULL) {
     setobj2s(L, result, member);
-    return 1;
   }
-  member = hotwick_member(L, handle, key, HOTWICK_GETTERS);
-  if (member != NULL)
+  else if ((member = hotwick_member(tables + HOTWICK_GETTERS, key)) != NULL)
     luaT_callTMres(L, member, handle, key, result);
   return member != NULL;
 }
 
 static inline int hotwick_set (lua_State *L, const TValue *handle, TValue *key, TValue *value) {
-  const TValue *member = hotwick_member(L, handle, key, HOTWICK_SETTERS);
+  const TValue *tables = hotwick_class(L, handle, key);
+  const TValue *member = tables != NULL ? hotwick_member(tables + HOTWICK_SETTERS, key) : NULL;
   if (member != NULL)
     luaT_callTM(L, member, handle, value, key);
   return member != NULL;

@@ -3,10 +3,6 @@
 ** and the operations on functions that the reloader is made of. Scripts never get these.
 */
 
-#define LUA_CORE
-
-#include "lprefix.h"
-
 #include <stddef.h>
 #include <string.h>
 

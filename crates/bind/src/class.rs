@@ -4,9 +4,8 @@
 //! passing one allocates nothing. An [`Object`] lives for as long as a script refers to it.
 
 use crate::{Key, Lua, Result, expected};
-use mlua::{Function, UserDataFields, UserDataMethods, Value};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use mlua::{Function, LightUserData, UserDataFields, UserDataMethods, Value};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// A type with methods in Lua. Implement it with [`handle!`](crate::handle!) or
 /// [`object!`](crate::object!).
@@ -53,19 +52,10 @@ pub trait Object: Class + Clone + PartialEq + 'static {
 
     #[doc(hidden)]
     fn register_object(lua: &Lua, members: Members) -> Result<()> {
+        let metamethods = crate::install::object_metamethods(lua, Self::NAME, members)?;
         Ok(lua.register_userdata_type::<Self>(|registry| {
-            for (name, method) in members.methods {
-                match name.starts_with("__") {
-                    true => registry.add_meta_field(name, method),
-                    false => registry.add_field(name, method),
-                }
-            }
-            for (name, get) in members.getters {
-                registry.add_field_function_get(name, move |_, this| get.call::<Value>(this));
-            }
-            for (name, set) in members.setters {
-                registry
-                    .add_field_function_set(name, move |_, this, it: Value| set.call((this, it)));
+            for (name, function) in metamethods {
+                registry.add_meta_field(name, function);
             }
             registry.add_meta_method("__eq", |_, this, other: Value| {
                 Ok(Self::from_value(&other).is_ok_and(|other| *this == other))
@@ -82,25 +72,40 @@ pub struct Members {
     pub setters: Vec<(&'static str, Function)>,
 }
 
-/// The top byte of a class's handles, given out at first use. Zero is left to real pointers.
-#[derive(Default)]
-pub struct ClassId(OnceLock<u8>);
+/// The top byte of a class's handles, given out at first use.
+pub struct ClassId(&'static str, OnceLock<u8>);
+
+pub(crate) const MAX_CLASSES: u8 = 32;
+
+/// By id. Zero is left to real pointers.
+static CLASS_NAMES: Mutex<Vec<&str>> = Mutex::new(Vec::new());
 
 impl ClassId {
-    pub const fn new() -> ClassId {
-        ClassId(OnceLock::new())
+    pub const fn new(name: &'static str) -> ClassId {
+        ClassId(name, OnceLock::new())
     }
 
     #[inline]
     pub fn get(&self) -> u8 {
-        static NEXT: AtomicU8 = AtomicU8::new(1);
-        *self.0.get_or_init(|| NEXT.fetch_add(1, Relaxed))
+        *self.1.get_or_init(|| {
+            let mut names = CLASS_NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+            names.push(self.0);
+            assert!(names.len() <= MAX_CLASSES.into(), "raise MAX_CLASSES");
+            names.len() as u8
+        })
     }
 
     #[doc(hidden)]
-    pub fn register(&self, lua: &Lua, name: &str, members: Members) -> Result<()> {
-        crate::install::handle_class(lua, self.get(), name, members)
+    pub fn register(&self, lua: &Lua, members: Members) -> Result<()> {
+        crate::install::handle_class(lua, self.get(), members)
     }
+}
+
+/// The name of the class that a handle is of.
+pub(crate) fn class_name(handle: LightUserData) -> &'static str {
+    let index = (handle.0.addr() >> Key::BITS).wrapping_sub(1);
+    let names = CLASS_NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    names.get(index).copied().unwrap_or("userdata")
 }
 
 /// Makes `struct Name(Key)` a [`Handle`].
@@ -111,14 +116,14 @@ macro_rules! handle {
             const NAME: &'static str = stringify!($name);
 
             fn register(lua: &$crate::Lua, members: $crate::Members) -> $crate::Result<()> {
-                <Self as $crate::Handle>::class_id().register(lua, Self::NAME, members)
+                <Self as $crate::Handle>::class_id().register(lua, members)
             }
         }
 
         impl $crate::Handle for $name {
             #[inline]
             fn class_id() -> &'static $crate::ClassId {
-                static ID: $crate::ClassId = $crate::ClassId::new();
+                static ID: $crate::ClassId = $crate::ClassId::new(stringify!($name));
                 &ID
             }
 

@@ -83,7 +83,7 @@ pub fn expected(what: &str, value: &Value) -> Error {
     let found = match value {
         Value::Integer(integer) => integer.to_string(),
         Value::Number(number) => format!("{number:?}"),
-        Value::LightUserData(_) => value.to_string().unwrap_or_default(),
+        Value::LightUserData(handle) => crate::class::class_name(*handle).to_owned(),
         other => other.type_name().to_owned(),
     };
     Error::new(format_args!("expected {what}, got {found}"))

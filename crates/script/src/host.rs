@@ -178,7 +178,7 @@ impl ScriptError {
         let mut parts = message.split("\nstack traceback:");
         let cause = parts.next().unwrap_or_default();
         let calls = parts.flat_map(str::lines).map(str::trim);
-        let engine = ["[C]", "hotwick/", "handles:", "(...tail"];
+        let engine = ["[C]", "hotwick/", "(...tail"];
         let in_scripts =
             |call: &&str| !call.is_empty() && !engine.iter().any(|it| call.starts_with(it));
         let calls = calls.filter(in_scripts).map(|call| format!("\n    {call}"));

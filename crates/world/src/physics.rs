@@ -40,6 +40,8 @@ pub(crate) struct Contact {
 struct Body {
     data: BodyData,
     impulse: Vec2,
+    /// Whether it carries no collider.
+    bare: bool,
     handle: rapier::RigidBodyHandle,
     /// What rapier was last told or last said.
     synced: Option<(Pose, BodyData)>,
@@ -111,6 +113,7 @@ impl Physics {
                     Body {
                         data,
                         impulse: Vec2::ZERO,
+                        bare: false,
                         handle,
                         synced: None,
                     },
@@ -245,13 +248,19 @@ impl Physics {
             }
             (collider.built, collider.pose) = (built, pose);
         }
-        for body in self
-            .bodies
-            .values_mut()
-            .filter(|it| it.impulse != Vec2::ZERO)
-        {
-            let impulse = std::mem::take(&mut body.impulse).extend(0.0);
-            self.rapier.bodies[body.handle].apply_impulse(impulse, true);
+        for body in self.bodies.values_mut() {
+            let target = &self.rapier.bodies[body.handle];
+            // Rapier does not move a body that has no mass.
+            let bare = target.colliders().is_empty();
+            if std::mem::replace(&mut body.bare, bare) != bare {
+                let target = &mut self.rapier.bodies[body.handle];
+                target.set_additional_mass(if bare { 1.0 } else { 0.0 }, true);
+                target.recompute_mass_properties_from_colliders(&self.rapier.colliders);
+            }
+            if body.impulse != Vec2::ZERO {
+                let impulse = std::mem::take(&mut body.impulse).extend(0.0);
+                self.rapier.bodies[body.handle].apply_impulse(impulse, true);
+            }
         }
     }
 

@@ -113,7 +113,7 @@ fn resource_path(index: usize, name: &str) -> String {
 }
 
 /// Bits that look random and depend only on the arguments.
-fn noise(seed: usize, step: u32) -> u32 {
+pub fn noise(seed: usize, step: u32) -> u32 {
     const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed = ((seed as u64) << 32 | u64::from(step)).wrapping_mul(GOLDEN_RATIO);
     ((mixed ^ mixed >> 29).wrapping_mul(GOLDEN_RATIO) >> 32) as u32

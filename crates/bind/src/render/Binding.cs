@@ -1,5 +1,8 @@
 // Printed by `hotwick api csharp` from the engine's bindings.
 
+// The engine implements the extern members.
+#pragma warning disable 626
+
 namespace Hotwick
 {
     /// <summary>The name by which Lua knows a module, class or member.</summary>

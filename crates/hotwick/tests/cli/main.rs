@@ -1,5 +1,12 @@
 //! Tests of the `hotwick` command, as users call it. They share one binary, which links once.
 
 mod check;
+mod lua;
+mod patches;
+#[cfg(feature = "player")]
+mod player;
 mod releases;
+#[cfg(feature = "player")]
+mod running;
 mod support;
+mod tidy;

@@ -39,10 +39,9 @@ function Graph.read(variable)
     return (select(2, debug.getupvalue(variable.closure, variable.index)))
 end
 
----@generic K, V
----@param found table<K, V|false>
----@param key K
----@param value V
+---@param found table Holds false under a key that has had several values.
+---@param key string|table
+---@param value Variable|function
 local function note_unique(found, key, value)
     found[key] = (found[key] == nil or rawequal(found[key], value)) and value
 end

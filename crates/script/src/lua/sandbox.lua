@@ -34,7 +34,7 @@ end
 
 -- Left to itself, Lua seeds from the time and an address, which a replay could not repeat.
 ---@param ... integer
----@return integer, integer
+---@return any ... The seed's two parts.
 local function randomseed(...)
     if select("#", ...) == 0 then
         return math.randomseed(math.random(0))
@@ -82,6 +82,7 @@ local libraries = {
 ---@param extras table<string, function>
 ---@return table
 function sandbox.new_globals(extras)
+    ---@type table<string, any>
     local globals = { print = print_line, warn = warn }
     local loaded = { _G = globals }
     globals._G, globals.package = globals, { loaded = loaded, preload = {} }

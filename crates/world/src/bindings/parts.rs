@@ -118,7 +118,7 @@ pub mod class {
         body(this, world).map(|(body, _)| body.velocity = [x, y])
     }
 
-    /// Pushes its body in the next physics step. A body's mass is its colliders' area.
+    /// Pushes its body in the next physics step. A body's mass is its colliders' area, or 1.
     fn apply_impulse(this: Entity, world: &mut World, x: f32, y: f32) -> Result<()> {
         body(this, world).map(|(_, impulse)| *impulse += Vec2::new(x, y))
     }

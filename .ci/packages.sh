@@ -1,0 +1,22 @@
+# The Debian packages that `./hotwick` and `./test` need, and how they get them.
+
+PLAYER_PACKAGES=(
+    gcc libc6-dev pkg-config libasound2-dev
+    libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+)
+TEST_PACKAGES=(g++ xvfb xauth xdotool lua-check mono-mcs)
+
+install_packages() {
+    # README.md says what to install on other systems.
+    command -v apt-get >/dev/null || return 0
+    local package missing=() sudo=()
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${sudo[@]}" apt-get update -qq >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}

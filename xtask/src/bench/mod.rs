@@ -1,0 +1,72 @@
+//! `cargo xtask bench AREA`: one row for each target, with the peer's figure from the same run.
+
+mod patch;
+mod player;
+mod publish;
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Area {
+    Player,
+    Patch,
+}
+
+pub struct Row {
+    pub measure: String,
+    pub ours: String,
+    pub peer: String,
+    pub target: String,
+    pub met: bool,
+}
+
+pub fn run(area: Area) -> Result<()> {
+    let hotwick = match std::env::var_os("HOTWICK_BIN") {
+        Some(built) => std::path::absolute(built)?,
+        None => build_release(&["--package", "hotwick"], "hotwick")?,
+    };
+    let rows = match area {
+        Area::Player => player::rows(&hotwick)?,
+        Area::Patch => patch::rows(&hotwick)?,
+    };
+    println!("| Measure | Hotwick | Peer | Target | Met |\n|---|---|---|---|---|");
+    for row in &rows {
+        let met = if row.met { "yes" } else { "NO" };
+        let cells = [&row.measure, &row.ours, &row.peer, &row.target, met];
+        println!("| {} |", cells.join(" | "));
+    }
+    ensure!(rows.iter().all(|row| row.met), "a target was missed");
+    Ok(())
+}
+
+pub fn workspace() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+/// Builds with these arguments and gives the path of `product`, which lies beside this program.
+pub fn build_release(arguments: &[&str], product: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release"]).args(arguments);
+    ensure!(
+        cargo.current_dir(workspace()).status()?.success(),
+        "the build failed"
+    );
+    Ok(std::env::current_exe()?.with_file_name(product))
+}
+
+/// Runs a command that must succeed, and gives its standard output.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {:?}; install it", command.get_program()))?;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed:\n{stderr}");
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
