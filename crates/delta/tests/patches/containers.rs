@@ -70,8 +70,8 @@ proptest! {
         blocks in prop::sample::select(vec![Method::Stored, Method::Lz4, Method::Lz4Hc(9), Method::Lz4Hc(12)]),
     ) {
         let (bundle, plain) = (Bundle { blocks, ..layout }, text(seed, 100_000));
-        // The byte in front moves every block's boundary.
-        let new = [b"!", &edited(&plain, &edits)[..]].concat();
+        // Dropping the start changes every block throughout.
+        let new = edited(&plain[5001..], &edits);
         prop_assert!(round_trip(&bundle.of(&plain), &bundle.of(&new)) < EDIT);
     }
 

@@ -10,11 +10,12 @@ use std::path::PathBuf;
 
 const BLOCK: usize = 128 << 10;
 const BUNDLE_BLOCKS: usize = 768;
+const SHIFT: usize = 50_001;
 const LZ4HC: u8 = 3;
 const RECORD: usize = 32;
 
-/// Writes two LZ4HC bundles of the data in real ones, repeated. The second has one byte more at
-/// the start, which changes every block. Gives the plain size.
+/// Writes two LZ4HC bundles of the data in real ones, repeated. The second lacks the start of the
+/// first, which changes every block throughout. Gives the plain size.
 pub fn shifted_bundles(real: &Files, pair: &[PathBuf; 2]) -> Result<u64> {
     let real = real
         .values()
@@ -24,10 +25,10 @@ pub fn shifted_bundles(real: &Files, pair: &[PathBuf; 2]) -> Result<u64> {
     let plain: Vec<u8> = real
         .iter()
         .cycle()
-        .take(BLOCK * BUNDLE_BLOCKS + 1)
+        .take(BLOCK * BUNDLE_BLOCKS + SHIFT)
         .copied()
         .collect();
-    for (path, plain) in pair.iter().zip([&plain[1..], &plain]) {
+    for (path, plain) in pair.iter().zip([&plain, &plain[SHIFT..]]) {
         let (mut table, mut blocks) = (vec![0; 16], Vec::new());
         table.extend((plain.len().div_ceil(BLOCK) as u32).to_be_bytes());
         for block in plain.chunks(BLOCK) {
@@ -49,7 +50,7 @@ pub fn shifted_bundles(real: &Files, pair: &[PathBuf; 2]) -> Result<u64> {
         );
         fs::write(path, [header, table, blocks].concat())?;
     }
-    Ok(plain.len() as u64)
+    Ok((plain.len() - SHIFT) as u64)
 }
 
 /// Writes two files of records. In the second, of each hundred blocks one is new, one has moved,

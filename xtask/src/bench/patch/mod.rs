@@ -168,7 +168,7 @@ impl Bench<'_> {
         let plain = generated::shifted_bundles(&read_folder(bundles)?, &pair)?;
         let RoundTrip { size, apply, .. } = self.round_trip("LZ4HC bundle", &pair)?;
         ensure!(
-            size < plain / 1000,
+            size < plain / 20_000,
             "the LZ4HC bundle was not patched from within"
         );
         let speed = plain as f64 / 1e6 / apply.cpu_seconds;

@@ -16,10 +16,12 @@ pub const HDIFF_USUAL: &str = "-m-6 -SD -c-zstd-21-24";
 pub const HDIFF_LARGE: &str = "-s-64 -SD -c-zstd-21-24";
 const HDIFF_SMALLEST: &str = "-m-6 -SD -c-lzma2-9-16m";
 
+const CONTAINERS: [&[u8]; 4] = [b"UnityFS", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG"];
+
 pub struct Generic {
     /// The old and the new changed files.
     pub joined: [PathBuf; 2],
-    /// Whether those compress well enough to count as uncompressed data.
+    /// Whether those compress well and hold no container, and so count as uncompressed data.
     pub uncompressed: bool,
     sizes: [(&'static str, u64); 4],
 }
@@ -45,8 +47,13 @@ impl Generic {
                 hdiff(HDIFF_USUAL)?.0.min(hdiff(HDIFF_SMALLEST)?.0),
             ),
         ];
-        let uncompressed =
-            lz4::block::compress(&new_bytes, None, false)?.len() < new_bytes.len() * 2 / 3;
+        let starts_container = |bytes: &[u8]| CONTAINERS.iter().any(|it| bytes.starts_with(it));
+        let changed = new
+            .iter()
+            .filter(|&(name, bytes)| old.get(name) != Some(bytes));
+        let has_container = changed.map(|(_, bytes)| &bytes[..]).any(starts_container);
+        let uncompressed = !has_container
+            && lz4::block::compress(&new_bytes, None, false)?.len() < new_bytes.len() * 2 / 3;
         Ok(Generic {
             joined,
             uncompressed,
