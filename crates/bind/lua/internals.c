@@ -81,10 +81,20 @@ static int objects (lua_State *L) {
   return 1;
 }
 
-/* prototype(f): a key for f's compiled code, valid while the chunk that holds it is. */
+/*
+** prototype(value): for a Lua function, a key for the code that a call of it runs, valid while the
+** chunk that holds it is; its number of upvalues; and a key for its own code.
+*/
 static int prototype (lua_State *L) {
-  lua_pushlightuserdata(L, check_closure(L, 1)->p);
-  return 1;
+  LClosure *own, *latest;
+  if (!lua_isfunction(L, 1) || lua_iscfunction(L, 1))
+    return 0;
+  own = check_closure(L, 1);
+  latest = own->newer != NULL ? own->newer : own;
+  lua_pushlightuserdata(L, latest->p);
+  lua_pushinteger(L, own->nupvalues);
+  lua_pushlightuserdata(L, own->p);
+  return 3;
 }
 
 /* instantiate(prototype): a new function with that code, whose upvalues are its own and nil. */

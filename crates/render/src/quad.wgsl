@@ -25,6 +25,9 @@ struct Varyings {
     @location(3) @interpolate(flat, either) outline: vec3f,
 }
 
+// Texels to a pixel, above which a sprite is sampled more than once.
+const SHRUNKEN = 1.5;
+
 @group(0) @binding(0) var<uniform> draw: Draw;
 @group(0) @binding(1) var page_sampler: sampler;
 @group(1) @binding(0) var page: texture_2d<f32>;
@@ -50,11 +53,26 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Varyings {
     return out;
 }
 
+// Staying half a pixel inside the frame keeps its neighbours on the page from bleeding in.
+fn sample(frame: vec4f, at: vec2f) -> vec4f {
+    let inside = clamp(at, vec2f(0.5), frame.zw - 0.5);
+    return textureSampleLevel(page, page_sampler, (frame.xy + inside) / vec2f(textureDimensions(page)), 0.0);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    // Staying half a pixel inside the frame keeps its neighbours on the page from bleeding in.
-    let inside = clamp(vec2f(in.corner.x, 1.0 - in.corner.y) * in.frame.zw, vec2f(0.5), in.frame.zw - 0.5);
-    var color = textureSample(page, page_sampler, (in.frame.xy + inside) / vec2f(textureDimensions(page)));
+    let at = vec2f(in.corner.x, 1.0 - in.corner.y) * in.frame.zw;
+    let across = dpdx(at) * 0.25;
+    let down = dpdy(at) * 0.25;
+    var color: vec4f;
+    if max(length(across), length(down)) > SHRUNKEN * 0.25 {
+        // Four filtered samples average up to four texels each way, where one would skip most.
+        color = sample(in.frame, at - across - down) + sample(in.frame, at + across - down);
+        color += sample(in.frame, at - across + down) + sample(in.frame, at + across + down);
+        color *= 0.25;
+    } else {
+        color = sample(in.frame, at);
+    }
     let radius = in.outline.z;
     if radius > 0.0 {
         let beyond = (abs(in.corner - 0.5) - 0.5) * in.outline.xy + radius;

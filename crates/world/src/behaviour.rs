@@ -5,18 +5,19 @@ use crate::{Entity, World};
 use hotwick_assets::Properties;
 use hotwick_bind::{Out, Result, Shared, bail};
 use hotwick_script::{Host, ScriptError, Tasks};
-use mlua::{Function, IntoLuaMulti, Lua, LuaSerdeExt, Table, Value};
+use mlua::{Function, IntoLuaMulti, Lua, LuaSerdeExt, LuaString, Table, Value};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-#[derive(Default)]
 pub(crate) struct Behaviours {
     pub require: Option<Function>,
     pub errors: Vec<ScriptError>,
-    /// In order of creation.
-    started: Vec<Rc<Behaviour>>,
+    /// The two values of `roster.lua`, and the roster's `ended`.
+    roster: Table,
+    call_all: Function,
+    ended: Table,
     unstarted: VecDeque<Rc<Behaviour>>,
     /// What data files ask for, kept until the world is free and Lua can run.
     declared: VecDeque<Declared>,
@@ -27,7 +28,7 @@ pub(crate) struct Behaviour {
     pub module: String,
     /// The behaviour's `self`.
     pub table: Table,
-    pub removed: Cell<bool>,
+    removed: Cell<bool>,
     started: Cell<bool>,
 }
 
@@ -47,6 +48,31 @@ pub(crate) struct Stage<'a> {
 }
 
 impl Behaviours {
+    pub fn new(lua: &Lua) -> Result<Behaviours> {
+        let chunk = lua
+            .load(include_str!("roster.lua"))
+            .set_name("=hotwick/roster");
+        let (roster, call_all): (Table, _) = chunk.call(())?;
+        Ok(Behaviours {
+            require: None,
+            errors: Vec::new(),
+            ended: roster.get("ended")?,
+            roster,
+            call_all,
+            unstarted: VecDeque::new(),
+            declared: VecDeque::new(),
+            metatables: FxHashMap::default(),
+        })
+    }
+
+    /// It gets no further call.
+    pub fn retire(&self, behaviour: &Behaviour) -> Result<()> {
+        if !behaviour.removed.replace(true) {
+            self.ended.raw_set(&behaviour.table, true)?;
+        }
+        Ok(())
+    }
+
     /// Notes how an entity's behaviours differ between two versions of its data.
     pub fn declare(
         &mut self,
@@ -122,28 +148,32 @@ impl Stage<'_> {
     /// Calls `start` on the behaviours that have not had it.
     pub fn start_new(self) {
         while let Some(behaviour) = { self.world.borrow_mut().behaviours.unstarted.pop_front() } {
-            self.world
-                .borrow_mut()
+            let enrolled = self
+                .world
+                .borrow()
                 .behaviours
-                .started
-                .push(behaviour.clone());
+                .roster
+                .raw_push(&behaviour.table);
+            self.report(enrolled);
             self.start(&behaviour);
         }
     }
 
     pub fn call_all(self, method: &str, seconds: f64) {
         self.start_new();
-        let all = {
-            let started = &mut self.world.borrow_mut().behaviours.started;
-            started.retain(|it| !it.removed.get());
-            started.clone()
+        let (roster, call_all) = {
+            let behaviours = &self.world.borrow().behaviours;
+            (behaviours.roster.clone(), behaviours.call_all.clone())
         };
-        let Ok(method) = self.lua.create_string(method) else {
-            return;
+        let errors = match call_all.call::<Option<Vec<LuaString>>>((roster, method, seconds)) {
+            Ok(errors) => errors
+                .iter()
+                .flatten()
+                .map(|it| ScriptError::new(&it.to_string_lossy()))
+                .collect(),
+            Err(error) => vec![error.into()],
         };
-        for behaviour in all {
-            self.call(&behaviour, &method, seconds);
-        }
+        self.world.borrow_mut().behaviours.errors.extend(errors);
     }
 
     /// Calls a method of each of an entity's behaviours.
@@ -299,10 +329,11 @@ impl Stage<'_> {
         if behaviour.started.get() {
             self.call(behaviour, "on_destroy", ());
         }
-        behaviour.removed.set(true);
+        let retired = self.world.borrow().behaviours.retire(behaviour);
+        self.report(retired);
     }
 
-    fn call(self, behaviour: &Behaviour, method: impl mlua::IntoLua, arguments: impl IntoLuaMulti) {
+    fn call(self, behaviour: &Behaviour, method: &str, arguments: impl IntoLuaMulti) {
         if !behaviour.removed.get()
             && let Ok(Value::Function(method)) = behaviour.table.get(method)
             && let Err(error) = Host::call::<()>(&method, (&behaviour.table, arguments))

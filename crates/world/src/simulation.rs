@@ -1,6 +1,6 @@
 //! A world with its scripts, advanced in fixed steps.
 
-use crate::behaviour::Stage;
+use crate::behaviour::{Behaviours, Stage};
 use crate::bindings::Asset;
 use crate::{Entity, Resources, World};
 use hotwick_assets::{Content, LoadError, Prefetched};
@@ -43,7 +43,10 @@ impl Simulation {
         content: Arc<dyn Content>,
         options: Options,
     ) -> Result<Simulation> {
-        let world = hotwick_bind::provide(&lua, World::new(Resources::new(content)?));
+        let world = hotwick_bind::provide(
+            &lua,
+            World::new(Resources::new(content)?, Behaviours::new(&lua)?),
+        );
         let host = Host::new(lua, api, options)?;
         world.borrow_mut().behaviours.require = Some(host.require_function().clone());
         Ok(Simulation {
@@ -72,7 +75,9 @@ impl Simulation {
         stage.call_all("update", STEP_SECONDS);
         Tasks::advance(stage.tasks, stage.lua, STEP);
         stage.start_new();
-        let contacts = {
+        let contacts = if self.world.borrow().frozen {
+            Vec::new()
+        } else {
             let World { tree, physics, .. } = &mut *self.world.borrow_mut();
             for node in tree.nodes.values_mut() {
                 node.sprite.iter_mut().for_each(|sprite| sprite.step());

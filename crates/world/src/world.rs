@@ -15,6 +15,8 @@ pub struct World {
     pub(crate) window_size: Vec2,
     pub(crate) physics: Physics,
     pub(crate) behaviours: Behaviours,
+    /// Whether physics, animations and batches stand still.
+    pub(crate) frozen: bool,
     /// The last is the one in use.
     pub(crate) cameras: Vec<Entity>,
     pub(crate) buttons: usize,
@@ -27,7 +29,7 @@ pub struct World {
 pub(crate) struct Index(FxHashMap<String, BTreeMap<u64, Entity>>);
 
 impl World {
-    pub(crate) fn new(resources: Resources) -> World {
+    pub(crate) fn new(resources: Resources, behaviours: Behaviours) -> World {
         let window = &resources.settings.window;
         let size = Vec2::new(window.width as f32, window.height as f32);
         let mut world = World {
@@ -35,7 +37,8 @@ impl World {
             resources,
             window_size: size,
             physics: Physics::default(),
-            behaviours: Behaviours::default(),
+            behaviours,
+            frozen: false,
             cameras: Vec::new(),
             buttons: 0,
             by_name: Index::default(),
@@ -65,7 +68,7 @@ impl World {
             details
                 .behaviours
                 .iter()
-                .for_each(|it| it.removed.set(true));
+                .try_for_each(|it| self.behaviours.retire(it))?;
         }
         Ok(())
     }

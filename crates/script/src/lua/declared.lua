@@ -56,7 +56,7 @@ function declared.since(marker, globals)
     end
     for _, closure in ipairs(functions) do
         declared.objects[closure] = true
-        for index = 1, debug.getinfo(closure, "u").nups do
+        for index = 1, select(2, internals.prototype(closure)) do
             local id, _, value = debug.upvalueid(closure, index), debug.getupvalue(closure, index)
             -- An older function may share the variable, and then its first value is known already.
             if made[value] or type(value) ~= "table" then

@@ -14,7 +14,7 @@ local outline = require("outline")
 ---@class Graph
 ---@field variables table<lightuserdata, Variable>
 ---@field is_variable table<table, true>
----@field top_level table<string, Variable|false> By module and name; false if there are several.
+---@field top_level table<string, Variable|false> By name; false if there are several.
 ---@field singletons table<table, function|false> By identity; false if there are several.
 local Graph = { VALUE = {} }
 Graph.__index = Graph
@@ -22,15 +22,19 @@ Graph.__index = Graph
 ---@param value any
 ---@return boolean
 function Graph.is_closure(value)
-    return type(value) == "function" and debug.getinfo(value, "S").what ~= "C"
+    return internals.prototype(value) ~= nil
 end
 
 ---What two functions share if they are versions of the same code.
 ---@param closure function
 ---@return table|string
 function Graph.identity(closure)
-    local node, info = outline.of_function(closure), debug.getinfo(closure, "S")
-    return node and node.identity or info.source .. ":" .. info.linedefined
+    local node = outline.of_function(closure)
+    if node then
+        return node.identity
+    end
+    local info = debug.getinfo(closure, "S")
+    return info.source .. ":" .. info.linedefined
 end
 
 ---@param variable Variable
@@ -53,11 +57,10 @@ function Graph.new(functions, from_top_level)
     local graph = setmetatable({ variables = {}, is_variable = {}, top_level = {}, singletons = {} }, Graph)
     for _, closure in ipairs(functions) do
         local node = outline.of_function(closure)
-        if node and node.label then
-            for name, variable in pairs(graph:captures(closure)) do
-                if outline.is_top_level(name) then
-                    note_unique(graph.top_level, node.module .. " " .. name, variable)
-                end
+        if node then
+            local latest = internals.latest(closure)
+            for index in pairs(node.top_level) do
+                note_unique(graph.top_level, node.variables[index], graph:variable(latest, index))
             end
             if from_top_level[closure] then
                 note_unique(graph.singletons, node.identity, closure)
@@ -68,15 +71,25 @@ function Graph.new(functions, from_top_level)
 end
 
 ---@param closure function
+---@param index integer
+---@return Variable
+function Graph:variable(closure, index)
+    local id = debug.upvalueid(closure, index)
+    local variable = self.variables[id]
+    if not variable then
+        variable = { id = id, closure = closure, index = index }
+        self.variables[id], self.is_variable[variable] = variable, true
+    end
+    return variable
+end
+
+---@param closure function
 ---@return table<string, Variable>
 function Graph:captures(closure)
     closure = internals.latest(closure)
     local node, captures = outline.of_function(closure), {}
-    for index = 1, debug.getinfo(closure, "u").nups do
-        local id = debug.upvalueid(closure, index)
-        local variable = self.variables[id] or { id = id, closure = closure, index = index }
-        self.variables[id], self.is_variable[variable] = variable, true
-        captures[node and node.variables[index] or debug.getupvalue(closure, index)] = variable
+    for index = 1, select(2, internals.prototype(closure)) do
+        captures[node and node.variables[index] or debug.getupvalue(closure, index)] = self:variable(closure, index)
     end
     return captures
 end

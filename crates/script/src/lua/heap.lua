@@ -35,7 +35,7 @@ function heap.save()
         copies[index] = copy
     end
     for index, closure in ipairs(functions) do
-        local values = { n = debug.getinfo(closure, "u").nups }
+        local values = { n = (select(2, internals.prototype(closure))) }
         for upvalue = 1, values.n do
             values[upvalue] = select(2, debug.getupvalue(closure, upvalue))
         end

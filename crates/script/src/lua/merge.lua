@@ -124,7 +124,9 @@ function Merge:table(old, live, new)
         if not in_list and self:takes(old_value, rawget(live, key), new_value) then
             rawset(live, key, self:adopted(new_value))
         end
-        declared.note_field(live, key, self:adopted(new_value))
+        if type(old_value) == "table" or type(new_value) == "table" then
+            declared.note_field(live, key, self:adopted(new_value))
+        end
     end
     for key, value in next, old do
         if self.before.made[key] and not self.live_of[key] then
@@ -194,7 +196,7 @@ function Merge:rebuild(closure, node, rehearsed)
     local fresh = rehearsed and self.after.graph:captures(rehearsed) or {}
     local newer = internals.instantiate(node.prototype)
     for index, name in ipairs(node.variables) do
-        local variable = own[name] or fresh[name] or self.after.graph.top_level[node.module .. " " .. name]
+        local variable = own[name] or fresh[name] or self.after.graph.top_level[name]
         if not variable then
             return nil, node.upvalues[index].name
         end
@@ -217,7 +219,7 @@ function Merge:newer_functions(functions, newest)
     end
     for _, closure in ipairs(functions) do
         local latest, node = internals.latest(closure), outline.of_function(closure)
-        local target = node and node.label and newest[node.identity]
+        local target = node and newest[node.identity]
         if target and target ~= node and rebuilt[latest] == nil then
             local built, lacking = self:rebuild(latest, target, rehearsed[latest])
             rebuilt[latest], stuck[target] = built or false, lacking or stuck[target]
@@ -233,7 +235,9 @@ end
 function Merge:apply(functions, newest)
     local after = self.after
     for _, closure in ipairs(after.functions) do
-        after.graph:captures(closure)
+        for index = 1, select(2, internals.prototype(closure)) do
+            after.graph:variable(closure, index)
+        end
     end
     self:variables()
     for _, new in ipairs(after.tables) do
@@ -246,9 +250,8 @@ function Merge:apply(functions, newest)
     local newer, stuck = self:newer_functions(functions, newest)
     for _, closure in ipairs(after.functions) do
         if not self.live_of[closure] then
-            for index = 1, debug.getinfo(closure, "u").nups do
-                local variable = after.graph.variables[debug.upvalueid(closure, index)]
-                self:capture(closure, index, variable)
+            for index = 1, select(2, internals.prototype(closure)) do
+                self:capture(closure, index, after.graph:variable(closure, index))
             end
             declared.objects[closure] = true
         end

@@ -137,7 +137,7 @@ function modules.require(name)
         if not file then
             error(mistake or not_found(name), mistake and 0 or 2)
         end
-        loader, path = internals.instantiate(internals.prototype(file.chunk)), file.path
+        loader, path = internals.instantiate((internals.prototype(file.chunk))), file.path
         debug.setupvalue(loader, 1, realm.environment and realm.environment(name) or realm.globals)
     end
     local value = run_top_level(realm, name, loader, path)

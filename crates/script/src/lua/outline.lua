@@ -14,7 +14,11 @@ local internals = require("internals")
 ---@field module string
 ---@field file File Keeps `prototype` alive.
 ---@field identity table The same for every version of the function.
----@field variables string[] A name for each upvalue: nesting depth of its owner, name, and ordinal.
+---@field variables string[] A name for each upvalue, which is the same in every version.
+---@field top_level table<integer, true> The upvalues that are locals of the module's top level.
+---@field is_closed boolean Whether all of them are.
+---@field lines string[] The file's.
+---@field on_line integer Its place among the functions that begin on its line.
 ---@field label string The function's name, or for an unnamed one the code before it on its line.
 ---@field named boolean
 ---@field body string
@@ -24,12 +28,6 @@ local outline = {
     by_prototype = {},
 }
 
----@param variable string
----@return boolean
-function outline.is_top_level(variable)
-    return string.sub(variable, 1, 2) == "0 "
-end
-
 ---@param text string
 ---@return string
 local function squeezed(text)
@@ -37,13 +35,13 @@ local function squeezed(text)
 end
 
 ---@param node Outline
----@param lines string[]
----@param seen table<integer, integer> For each line, where its last function so far began.
-local function describe(node, lines, seen)
-    local line, from = lines[node.first_line] or "", (seen[node.first_line] or 0) + 1
-    local _, last = string.find(line, "%f[%w_]function%f[^%w_]", from)
-    last = last or #line
-    seen[node.first_line] = last
+local function describe(node)
+    local lines = node.lines
+    local line, from, last = lines[node.first_line] or "", 1, 0
+    for _ = 1, node.on_line do
+        from = last + 1
+        last = select(2, string.find(line, "%f[%w_]function%f[^%w_]", from)) or #line
+    end
     local before, after = string.sub(line, from, last - #"function"), string.sub(line, last + 1)
     local name = string.match(after, "^%s+([%w_.:]+)") or string.match(before, "([%w_.]+)%s*=%s*$")
     node.named = name ~= nil
@@ -66,48 +64,47 @@ local function name_variables(parent, depth)
         end
     end
     for _, child in ipairs(parent.children) do
-        child.variables = {}
+        child.variables, child.top_level, child.is_closed = {}, {}, true
         for index, upvalue in ipairs(child.upvalues) do
             local ordinal = 0
             for namesakes in pairs(upvalue.namesakes and captured[upvalue.name] or {}) do
                 ordinal = ordinal + (namesakes <= upvalue.namesakes and 1 or 0)
             end
             child.variables[index] = parent.variables[upvalue.inherited]
-                or string.format("%d %s %d", depth, upvalue.name, ordinal)
+                or string.format("%s %d %s %d", parent.module, depth, upvalue.name, ordinal)
+            child.top_level[index] = depth == 0 or parent.top_level[upvalue.inherited]
+            child.is_closed = child.is_closed and child.top_level[index] == true
         end
     end
 end
 
 ---@type table<File, Outline>
-local roots = setmetatable({}, { __mode = "k" })
+local roots = {}
 
 ---@param module string
 ---@param file File
 ---@return Outline
 function outline.of(module, file)
-    local root = roots[file] or internals.outline(file.chunk)
-    local lines, seen = {}, {}
+    if roots[file] then
+        return roots[file]
+    end
+    local root, lines, seen = internals.outline(file.chunk), {}, {}
+    for line in string.gmatch(string.gsub(file.source, "\r\n?", "\n") .. "\n", "([^\n]*)\n") do
+        table.insert(lines, line)
+    end
     ---@param node Outline
     ---@param depth integer
     local function visit(node, depth)
-        outline.by_prototype[node.prototype] = node
-        if not node.file then
-            node.module, node.file, node.identity = module, file, {}
-            name_variables(node, depth)
-            if depth > 0 then
-                describe(node, lines, seen)
-            end
-        end
+        node.module, node.file, node.identity, node.lines = module, file, {}, lines
+        name_variables(node, depth)
         for _, child in ipairs(node.children) do
+            outline.by_prototype[child.prototype] = child
+            seen[child.first_line] = (seen[child.first_line] or 0) + 1
+            child.on_line = seen[child.first_line]
             visit(child, depth + 1)
         end
     end
-    if not roots[file] then
-        for line in string.gmatch(string.gsub(file.source, "\r\n?", "\n") .. "\n", "([^\n]*)\n") do
-            table.insert(lines, line)
-        end
-        root.variables = { "0 _ENV 0" }
-    end
+    root.variables, root.top_level = { module .. " _ENV" }, {}
     visit(root, 0)
     roots[file] = root
     return root
@@ -155,6 +152,11 @@ end
 function outline.match(old, new)
     new.identity = old.identity
     local matched = {}
+    for _, parent in ipairs({ old, new }) do
+        for _, child in ipairs(parent.children) do
+            describe(child)
+        end
+    end
     for rank, likeness in ipairs(LIKENESSES) do
         local olds = group(old.children, likeness, matched)
         for key, news in pairs(group(new.children, likeness, matched)) do
@@ -171,23 +173,32 @@ end
 ---@param closure function
 ---@return Outline?
 function outline.of_function(closure)
-    return outline.by_prototype[internals.prototype(internals.latest(closure))]
+    return outline.by_prototype[internals.prototype(closure)]
 end
 
----Lets go of the versions that no function comes from any more.
+---@param node Outline
+local function forget(node)
+    for _, child in ipairs(node.children) do
+        outline.by_prototype[child.prototype] = nil
+        forget(child)
+    end
+end
+
+---Lets go of the versions that are not current and that no function comes from any more.
+---@param current table<string, File>
 ---@param functions function[]
-function outline.keep_only(functions)
+function outline.keep_only(current, functions)
     local used = {}
     for _, closure in ipairs(functions) do
-        local node = outline.by_prototype[internals.prototype(closure)]
-        -- The chunk itself is alive only because `by_prototype` refers to its file.
-        if node and not rawequal(closure, node.file.chunk) then
+        local node = outline.by_prototype[select(3, internals.prototype(closure))]
+        if node then
             used[node.file] = true
         end
     end
-    for prototype, node in pairs(outline.by_prototype) do
-        if not used[node.file] then
-            outline.by_prototype[prototype] = nil
+    for file, root in pairs(roots) do
+        if not used[file] and current[root.module] ~= file then
+            roots[file] = nil
+            forget(root)
         end
     end
 end

@@ -4,6 +4,7 @@
 
 local Graph = require("graph")
 local declared = require("declared")
+local outline = require("outline")
 
 local pairing = {}
 
@@ -41,7 +42,8 @@ local function pair(from, realm, graph, judge)
     local function propose(child, other, certainty)
         local is_node = from.made[child] or from.graph.is_variable[child]
         if is_node and not counterpart[child] and can_pair(from, child, graph, other) then
-            table.insert(queues[certainty], { child, other })
+            local queue = queues[certainty]
+            queue[#queue + 1], queue[#queue + 2] = child, other
         end
     end
 
@@ -54,16 +56,31 @@ local function pair(from, realm, graph, judge)
         if from.made[key] and not counterpart[key] then
             waiting[key] = waiting[key] or {}
             table.insert(waiting[key], { parent, other, other_edges, key, child })
-        elseif from.made[child] or from.graph.is_variable[child] then
+        elseif not counterpart[child] and (from.made[child] or from.graph.is_variable[child]) then
             key = counterpart[key] or key
             propose(child, judge(parent, other, key, child, rawget(other_edges, key)))
         end
+    end
+
+    ---@param code Outline
+    ---@return boolean
+    local function is_unique(code)
+        for _, name in ipairs(code.variables) do
+            if not (from.graph.top_level[name] and graph.top_level[name]) then
+                return false
+            end
+        end
+        return true
     end
 
     ---@param node any
     ---@param other any
     local function accept(node, other)
         counterpart[node], taken[other] = other, true
+        local code = type(node) == "function" and outline.of_function(node)
+        if code and code.is_closed and waiting[node] == nil and is_unique(code) then
+            return -- Most functions capture only top-level variables, which are paired by name.
+        end
         local other_edges = graph:edges(other)
         for key, child in next, from.graph:edges(node) do
             follow(node, other, other_edges, key, child)
@@ -88,11 +105,12 @@ local function pair(from, realm, graph, judge)
     end
     local certainty = SURE
     while certainty <= DOUBTFUL do
-        local proposal = queues[certainty][heads[certainty]]
-        if proposal then
-            heads[certainty], certainty = heads[certainty] + 1, SURE
-            if not counterpart[proposal[1]] and not taken[proposal[2]] then
-                accept(proposal[1], proposal[2])
+        local queue, head = queues[certainty], heads[certainty]
+        local node, other = queue[head], queue[head + 1]
+        if node then
+            heads[certainty], certainty = head + 2, SURE
+            if not counterpart[node] and not taken[other] then
+                accept(node, other)
             end
         else
             certainty = certainty + 1
@@ -139,24 +157,25 @@ local function count_references(rehearsal)
     return counts
 end
 
+---@param whole table
+---@param part table
+---@return boolean
+local function has_fields_of(whole, part)
+    for key, value in next, part do
+        local kind, other = type(value), rawget(whole, key)
+        if not (rawequal(value, other) or (kind == "table" or kind == "function") and type(other) == kind) then
+            return false
+        end
+    end
+    return true
+end
+
 ---Whether two tables have the same plain fields.
 ---@param old any
 ---@param new any
 ---@return boolean
 local function alike(old, new)
-    if type(old) ~= "table" or type(new) ~= "table" then
-        return rawequal(old, new)
-    end
-    for _, sides in ipairs({ { old, new }, { new, old } }) do
-        for key, value in next, sides[1] do
-            local kind, other = type(value), rawget(sides[2], key)
-            local is_object = kind == "table" or kind == "function"
-            if not (is_object and type(other) == kind or rawequal(value, other)) then
-                return false
-            end
-        end
-    end
-    return true
+    return type(old) == "table" and type(new) == "table" and has_fields_of(old, new) and has_fields_of(new, old)
 end
 
 ---Pairs the rehearsals of the old and the new code.

@@ -89,22 +89,23 @@ function rehearsal.run(plan)
     modules.enter(modules.live)
     restore_random()
 
-    local tables, functions, made = internals.objects("table", marker), {}, {}
-    for _, closure in ipairs(internals.objects("function", marker)) do
+    local tables, closures = internals.objects("table", marker), internals.objects("function", marker)
+    if restore_heap then
+        restore_heap()
+    end
+    for name, file in pairs(realm.files) do
+        outline.of(name, file)
+    end
+    local functions, made = {}, {}
+    for _, closure in ipairs(closures) do
         -- The engine's own functions hold its bookkeeping, which is no part of the game.
-        if not string.find(debug.getinfo(closure, "S").source, "^=hotwick/") then
+        if outline.of_function(closure) or not string.find(debug.getinfo(closure, "S").source, "^=hotwick/") then
             table.insert(functions, closure)
             made[closure] = true
         end
     end
     for _, object in ipairs(tables) do
         made[object] = true
-    end
-    if restore_heap then
-        restore_heap()
-    end
-    for name, file in pairs(realm.files) do
-        outline.of(name, file)
     end
     return {
         realm = realm,

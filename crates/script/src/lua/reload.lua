@@ -132,7 +132,7 @@ end
 ---@return string[] notes
 local function replace(files, changed)
     local functions, newest = internals.objects("function"), {}
-    outline.keep_only(functions)
+    outline.keep_only(live.files, functions)
     for name, known in pairs(live.files) do
         local old = outline.of(name, known)
         if files[name] and files[name] ~= known then

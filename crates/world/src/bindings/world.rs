@@ -102,6 +102,12 @@ pub mod module {
         world.tree.screen_size.into()
     }
 
+    /// Stops or restarts physics, animations and batches, as for a pause menu. Scripts, tasks and
+    /// buttons go on.
+    fn set_frozen(world: &mut World, frozen: bool) {
+        world.frozen = frozen;
+    }
+
     /// The acceleration of falling bodies, along x and y.
     fn gravity(world: &World) -> (f32, f32) {
         world.physics.gravity.into()

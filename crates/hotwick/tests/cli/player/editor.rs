@@ -60,6 +60,7 @@ fn the_projects_lua_passes_the_type_checker() {
     for (source, name) in [
         ("crates/script/src/lua", "script"),
         ("crates/bind/src", "bind"),
+        ("crates/world/src", "world"),
         ("bench/sprites", "sprites"),
         ("examples/flappy/scripts", "flappy/scripts"),
     ] {

@@ -103,6 +103,17 @@ fn an_atlas_animates_and_its_frames_do_not_bleed() {
 }
 
 #[test]
+fn a_shrunken_sprite_is_the_average_of_its_pixels() {
+    let folder = staged("world.create { sprite = { image = '1,1,1', size = { 20, 20 } } }");
+    folder.write(
+        "g/res/1/1/1.png",
+        png(80, 80, |x, _| if x % 4 == 0 { WHITE } else { BLACK }),
+    );
+    // A quarter of white's light is 137 in sRGB.
+    assert_pixel(&shoot(&folder, 1), (50, 50), [137, 137, 137, 255]);
+}
+
+#[test]
 fn a_batch_draws_each_copy_with_its_own_look() {
     let folder = staged(
         "local batch = world.batch(world.create { position = { 0, 10 }, sprite = { size = { 10, 2 } } }, 3)

@@ -93,3 +93,13 @@ test.case("a bouncy ball comes back up and a fast one does not tunnel", function
     test.near(bouncy.y, 2, 0.2)
     assert(bullet.y > 0)
 end)
+
+test.case("a frozen world stands still and then goes on", function()
+    local e = ball(0, "none", { velocity = { 6, 0 } })
+    world.set_frozen(true)
+    test.step(30)
+    test.equal(e.x, 0)
+    world.set_frozen(false)
+    test.step(10)
+    test.near(e.x, 1)
+end)
