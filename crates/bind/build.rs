@@ -38,7 +38,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    fs::write(out.join("whole.c"), whole + "#include \"internals.c\"\n")?;
+    whole += "#include \"internals.c\"\n#include \"interrupt.c\"\n";
+    fs::write(out.join("whole.c"), whole)?;
 
     let platform = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
         "windows" => "LUA_USE_WINDOWS",

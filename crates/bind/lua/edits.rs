@@ -5,6 +5,7 @@
 //! 2. **Forwarding.** Calling a Lua function calls its `newer` version if it has one. A reload thus
 //!    reaches every stored reference, keeps identities, and leaves suspended calls on their code.
 //! 3. **Handles.** A light userdata finds its class's methods and fields with no call to `__index`.
+//! 4. **Interruption.** Each jump and call looks at one word, by which another thread can stop a loop.
 
 /// Replaces the one occurrence of `find`. An `@` in `replace` stands for the text found.
 pub struct Edit {
@@ -49,4 +50,9 @@ pub const EDITS: &[Edit] = &[
 
     edit("lvm.c", "tm = luaT_gettmbyobj(L, t, TM_INDEX);", "if (hotwick_get(L, t, key, val)) return; @"),
     edit("lvm.c", "tm = luaT_gettmbyobj(L, t, TM_NEWINDEX);", "if (hotwick_set(L, t, key, val)) return; @"),
+
+    edit("lvm.c", "pc += GETARG_sJ(i) + e;", "@ hotwick_poll(L);"),
+    edit("lvm.c", "updatetrap(ci);  /* allows a signal", "hotwick_poll(L); @"),
+    edit("lvm.c", "L->top.p = ra + 4 + 3;", "@ hotwick_poll(L);"),
+    edit("lvm.c", "\n startfunc:", "@ hotwick_poll(L);"),
 ];

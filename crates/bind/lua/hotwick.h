@@ -85,4 +85,9 @@ static inline int hotwick_set (lua_State *L, const TValue *handle, TValue *key, 
   return member != NULL;
 }
 
+/* The state whose script interrupt.c should stop, if any. */
+static void *volatile hotwick_stuck;
+static void hotwick_arm (lua_State *L);
+#define hotwick_poll(L) if (l_unlikely(hotwick_stuck != NULL)) hotwick_arm(L)
+
 #endif

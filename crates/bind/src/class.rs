@@ -4,7 +4,7 @@
 //! passing one allocates nothing. An [`Object`] lives for as long as a script refers to it.
 
 use crate::{Key, Lua, Result, expected};
-use mlua::{Function, LightUserData, UserDataFields, UserDataMethods, Value};
+use mlua::{AnyUserData, Function, LightUserData, UserDataFields, UserDataMethods, Value};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// A type with methods in Lua. Implement it with [`handle!`](crate::handle!) or
@@ -42,6 +42,11 @@ pub trait Handle: Class + Copy {
 
 /// Clones are cheap and mean the same thing, as with an `Rc`.
 pub trait Object: Class + Clone + PartialEq + 'static {
+    /// Called with each userdata that is made of this object.
+    fn handed_to_script(&self, _lua: &Lua, _userdata: &AnyUserData) -> Result<()> {
+        Ok(())
+    }
+
     #[doc(hidden)]
     fn from_value(value: &Value) -> Result<Self> {
         let object = value.as_userdata().and_then(|it| it.borrow::<Self>().ok());
@@ -170,11 +175,13 @@ macro_rules! handle {
     };
 }
 
-/// Makes a type an [`Object`].
+/// Makes a type an [`Object`], with any of that trait's methods after a comma.
 #[macro_export]
 macro_rules! object {
-    ($name:ident) => {
-        impl $crate::Object for $name {}
+    ($name:ident $(, $method:item)*) => {
+        impl $crate::Object for $name {
+            $($method)*
+        }
 
         impl $crate::Class for $name {
             const NAME: &'static str = stringify!($name);
@@ -200,9 +207,9 @@ macro_rules! object {
             }
 
             fn into_value(self, lua: &$crate::Lua) -> $crate::Result<$crate::mlua::Value> {
-                Ok($crate::mlua::Value::UserData(
-                    lua.create_any_userdata(self)?,
-                ))
+                let userdata = lua.create_any_userdata(self.clone())?;
+                $crate::Object::handed_to_script(&self, lua, &userdata)?;
+                Ok($crate::mlua::Value::UserData(userdata))
             }
         }
     };

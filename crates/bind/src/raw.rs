@@ -38,6 +38,27 @@ pub fn can_yield(lua: &Lua) -> bool {
     unsafe { hotwick_unyieldable_calls(lua.state()) == OWN_CALLS }
 }
 
+/// Lets another thread stop a script with an error. One state in a process is stopped at a time.
+#[derive(Clone, Copy)]
+pub struct Interrupter(usize);
+
+impl Interrupter {
+    pub fn of(lua: &Lua) -> Interrupter {
+        // SAFETY: `lua.state()` is a live coroutine.
+        Interrupter(unsafe { hotwick_global(lua.state()) }.addr())
+    }
+
+    /// Stops the script that is running, or else the next that does.
+    pub fn interrupt(self) {
+        hotwick_set_stuck(ptr::without_provenance(self.0));
+    }
+
+    /// Takes back an interruption that no script has met.
+    pub fn withdraw(self) {
+        hotwick_set_stuck(ptr::null());
+    }
+}
+
 /// Copies a list's first numbers into one column of `rows`.
 pub fn read_numbers<const N: usize>(
     list: &Table,
@@ -212,6 +233,9 @@ unsafe extern "C-unwind" {
 unsafe extern "C" {
     fn hotwick_array_part(table: *const c_void, length: &mut c_uint) -> *const Slot;
     fn hotwick_unyieldable_calls(state: *mut ffi::lua_State) -> c_uint;
+    fn hotwick_global(state: *mut ffi::lua_State) -> *const c_void;
+    /// The address is only ever compared.
+    safe fn hotwick_set_stuck(global: *const c_void);
     fn hotwick_string(value: &Slot, length: &mut usize) -> *const u8;
 }
 

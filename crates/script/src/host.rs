@@ -20,12 +20,14 @@ pub struct Host {
 /// Gives a script's text by its path, such as `scripts/rules.lua`, or `None` if there is no such file.
 pub type Sources = Rc<dyn Fn(&str) -> io::Result<Option<Vec<u8>>>>;
 
+pub type Writer = Box<dyn Fn(&[u8])>;
+
 pub struct Options {
     pub sources: Sources,
     /// The folders that `require` searches, each ending in `/`.
     pub roots: &'static [&'static str],
     /// Takes what scripts print.
-    pub write: Box<dyn Fn(&[u8])>,
+    pub write: Writer,
     /// Seconds since 1970, for `os.time`.
     pub time: Box<dyn Fn() -> i64>,
     pub random_seed: i64,
@@ -181,8 +183,20 @@ impl ScriptError {
         let engine = ["[C]", "hotwick/", "(...tail"];
         let in_scripts =
             |call: &&str| !call.is_empty() && !engine.iter().any(|it| call.starts_with(it));
-        let calls = calls.filter(in_scripts).map(|call| format!("\n    {call}"));
-        ScriptError(std::iter::once(cause.to_owned()).chain(calls).collect())
+        let calls: Vec<_> = calls.filter(in_scripts).collect();
+        let place = calls.first().and_then(|call| call.split_once(": "));
+        let cause = match (place, cause.split_once(": ")) {
+            (Some((place, _)), Some(("table", address))) if address.starts_with("0x") => {
+                format!("{place}: the error is a table that has no __tostring")
+            }
+            // The sandbox's wrappers are not the place of a script's mistake.
+            (Some((place, _)), Some((inner, cause))) if inner.starts_with("hotwick/sandbox") => {
+                format!("{place}: {cause}")
+            }
+            _ => cause.to_owned(),
+        };
+        let calls = calls.iter().map(|call| format!("\n    {call}"));
+        ScriptError(std::iter::once(cause).chain(calls).collect())
     }
 }
 

@@ -27,9 +27,19 @@ local function print_line(...)
     write(table.concat(words, "\t", 1, words.n) .. "\n")
 end
 
+local output = {}
+
 ---@param ... string|number
-local function write_all(...)
+---@return table output
+function output:write(...)
     write(table.concat({ ... }))
+    return self
+end
+
+---@param ... string|number
+---@return table output
+local function write_all(...)
+    return output:write(...)
 end
 
 -- Left to itself, Lua seeds from the time and an address, which a replay could not repeat.
@@ -85,7 +95,7 @@ function sandbox.new_globals(extras)
     ---@type table<string, any>
     local globals = { print = print_line, warn = warn }
     local loaded = { _G = globals }
-    globals._G, globals.package = globals, { loaded = loaded, preload = {} }
+    globals._G, globals.package = globals, { loaded = loaded, path = "", preload = {} }
     for name in string.gmatch(BASICS, "%S+") do
         globals[name] = _G[name]
     end

@@ -41,7 +41,7 @@ mod module {
 
     /// Calls `clean_up` when the running task ends, fails or is cancelled; the last given runs first.
     fn defer(tasks: &mut Tasks, clean_up: Callback) -> Result<()> {
-        let Some(task) = tasks.running.last() else {
+        let Some(task) = tasks.current() else {
             bail!("only a task has clean-up; run this code with task.spawn(function() ... end)");
         };
         task.0.clean_ups.borrow_mut().push(clean_up.0);
@@ -73,10 +73,10 @@ mod task {
     /// Waits for it to end. Gives `true` and its results, `false` and its error, or `false` and
     /// `"cancelled"`.
     fn join(this: Task, lua: &Lua, tasks: &mut Tasks) -> Result<Suspend<Rest>> {
-        if let Some(outcome) = &*this.0.outcome.borrow() {
-            return Ok(Suspend::Ready(Rest(outcome.clone())));
+        if this.is_done() {
+            return Ok(Suspend::Ready(Rest(this.outcome(tasks)?)));
         }
-        if tasks.running.last() == Some(&this) {
+        if tasks.current() == Some(&this) {
             bail!("a task cannot wait for itself");
         }
         this.0.joiners.borrow_mut().push(tasks.park(lua)?);
@@ -109,9 +109,7 @@ mod token {
         arguments: Rest,
     ) -> Result<Task> {
         let mut owners = tasks.borrow().inherited();
-        if !owners.contains(&this) {
-            owners.push(this);
-        }
+        owners.push(this);
         Tasks::spawn(tasks, lua, &owners, body.0, arguments.0)
     }
 

@@ -1,20 +1,18 @@
 //! Tasks: coroutines that wait for time or for each other, and can be cancelled.
-//!
-//! A [`Token`] is a set of unfinished tasks. Each task has a token of its own and is also a member
-//! of every token that its parent is, so cancelling one reaches all descendants with no tree to
-//! walk, even after the tasks in between have finished.
 
 mod bindings;
+mod token;
 
 use crate::ScriptError;
 use hotwick_bind::{Result, Shared, bail};
-use mlua::{Function, Lua, MultiValue, Table, Thread, Value};
+use mlua::{AnyUserData, Function, Lua, MultiValue, Table, Thread, Value};
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 use std::time::Duration;
 
 pub(crate) use bindings::declarations;
+pub use token::Token;
 
 /// The scheduler. Its time is the game's, which only [`Tasks::advance`] moves.
 pub struct Tasks {
@@ -22,40 +20,42 @@ pub struct Tasks {
     /// Numbers tasks and waits, so that those due together wake in the order that they began.
     sequence: u64,
     sleeping: BTreeMap<(Duration, u64), Task>,
-    /// Each was resumed by the one before it.
-    running: Vec<Task>,
+    /// Each was resumed by the one before it. `None` is a call that the engine makes in between.
+    running: Vec<Option<Task>>,
     unfinished: BTreeMap<u64, Task>,
+    /// Joiners of tasks that have ended. A queue, so that a long chain of joins needs no deep stack.
+    joined: VecDeque<(Waker, MultiValue)>,
+    waking_joiners: bool,
     errors: Vec<ScriptError>,
+    /// The tasks whose errors were reported, after [`Tasks::keep_failed`].
+    failed: Option<Vec<(Task, Beginning)>>,
+    /// Each task's userdata by its number, for as long as a script holds it.
+    handles: Table,
     lua_functions: Rc<LuaFunctions>,
 }
 
 #[derive(Clone)]
 pub struct Task(Rc<TaskState>);
 
-#[derive(Clone, Default)]
-pub struct Token(Rc<TokenState>);
-
 /// Ends one wait of one task, unless that has been cancelled meanwhile.
 pub struct Waker(Task);
 
 struct TaskState {
     number: u64,
-    thread: Thread,
+    /// Absent once it has ended.
+    thread: RefCell<Option<Thread>>,
+    beginning: RefCell<Option<Beginning>>,
     token: Token,
-    /// Weak, because a token that nothing refers to can never be cancelled.
-    member_of: Vec<Weak<TokenState>>,
     wait: Cell<Wait>,
     clean_ups: RefCell<Vec<Function>>,
     joiners: RefCell<Vec<Waker>>,
-    /// What `join` gives, once the task has ended.
+    /// What `join` gives, until a script's handle takes it. Held there, results that refer to the
+    /// handle can be collected.
     outcome: RefCell<Option<MultiValue>>,
 }
 
-#[derive(Default)]
-struct TokenState {
-    cancelled: Cell<bool>,
-    members: RefCell<BTreeMap<u64, Task>>,
-}
+/// A task's function and arguments.
+type Beginning = (Function, MultiValue);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Wait {
@@ -74,16 +74,25 @@ struct LuaFunctions {
     traceback: Function,
 }
 
+/// Rust can refer to a million Lua values at once, which tasks share with behaviours.
+const MAX_TASKS: usize = 200_000;
+
 impl Tasks {
     pub(crate) fn new(lua: &Lua) -> Result<Tasks> {
         let function = |library, name| lua.globals().get::<Table>(library)?.get(name);
+        let handles = lua.create_table()?;
+        handles.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
         Ok(Tasks {
             now: Duration::ZERO,
             sequence: 0,
             sleeping: BTreeMap::new(),
             running: Vec::new(),
             unfinished: BTreeMap::new(),
+            joined: VecDeque::new(),
+            waking_joiners: false,
             errors: Vec::new(),
+            failed: None,
+            handles,
             lua_functions: Rc::new(LuaFunctions {
                 resume: function("coroutine", "resume")?,
                 close: function("coroutine", "close")?,
@@ -112,6 +121,33 @@ impl Tasks {
         std::mem::take(&mut self.errors)
     }
 
+    /// Remembers from now on the tasks that fail, for [`Tasks::restart_failed`].
+    pub fn keep_failed(&mut self) {
+        self.failed.get_or_insert_default();
+    }
+
+    /// Starts each failed task from its beginning, in place of its children, unless it has since
+    /// been cancelled.
+    pub fn restart_failed(tasks: &Shared<Tasks>, lua: &Lua) -> Result<()> {
+        let failed = tasks.borrow_mut().failed.as_mut().map(std::mem::take);
+        for (task, (body, arguments)) in failed.into_iter().flatten() {
+            let token = &task.0.token;
+            if !token.is_cancelled() {
+                token.cancel(tasks, lua);
+                Tasks::spawn(tasks, lua, &token.owners(), body, arguments)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a callback as part of no task, whichever task has caused it.
+    pub fn outside<T>(tasks: &Shared<Tasks>, callback: impl FnOnce() -> T) -> T {
+        tasks.borrow_mut().running.push(None);
+        let result = callback();
+        tasks.borrow_mut().running.pop();
+        result
+    }
+
     /// Moves time on, and runs each task that is then due until it next waits.
     pub fn advance(tasks: &Shared<Tasks>, lua: &Lua, by: Duration) {
         let due = {
@@ -133,31 +169,31 @@ impl Tasks {
         body: Function,
         arguments: MultiValue,
     ) -> Result<Task> {
-        let token = Token::default();
-        let member_of: Vec<_> = owners.iter().chain([&token]).collect();
-        let task = Task(Rc::new(TaskState {
-            number: tasks.borrow_mut().next_number(),
-            thread: lua.create_thread(body)?,
-            member_of: member_of.iter().map(|it| Rc::downgrade(&it.0)).collect(),
-            token: token.clone(),
-            wait: Cell::new(Wait::Parked),
-            clean_ups: RefCell::default(),
-            joiners: RefCell::default(),
-            outcome: RefCell::default(),
-        }));
-        for owner in member_of {
-            owner
-                .0
-                .members
-                .borrow_mut()
-                .insert(task.0.number, task.clone());
-        }
-        tasks
-            .borrow_mut()
-            .unfinished
-            .insert(task.0.number, task.clone());
+        let task = {
+            let tasks = &mut *tasks.borrow_mut();
+            if tasks.unfinished.len() >= MAX_TASKS {
+                bail!("at most {MAX_TASKS} tasks can be unfinished; cancel those no longer needed");
+            }
+            let beginning = tasks
+                .failed
+                .as_ref()
+                .map(|_| (body.clone(), arguments.clone()));
+            let number = tasks.next_number();
+            let task = Task(Rc::new(TaskState {
+                number,
+                thread: Some(lua.create_thread(body)?).into(),
+                beginning: beginning.into(),
+                token: Token::of_task(number, owners),
+                wait: Cell::new(Wait::Parked),
+                clean_ups: RefCell::default(),
+                joiners: RefCell::default(),
+                outcome: RefCell::default(),
+            }));
+            tasks.unfinished.insert(number, task.clone());
+            task
+        };
         match owners.iter().any(Token::is_cancelled) {
-            true => token.cancel(tasks, lua),
+            true => task.0.token.cancel(tasks, lua),
             false => Waker(task.clone()).wake(tasks, lua, arguments),
         }
         Ok(task)
@@ -188,11 +224,8 @@ impl Tasks {
     }
 
     fn caller(&self, lua: &Lua) -> Result<Task> {
-        let Some(task) = self
-            .running
-            .last()
-            .filter(|it| it.0.thread == lua.current_thread())
-        else {
+        let is_calling = |task: &&Task| *task.0.thread.borrow() == Some(lua.current_thread());
+        let Some(task) = self.current().filter(is_calling) else {
             bail!("only a task can wait; run this code with task.spawn(function() ... end)");
         };
         if !hotwick_bind::raw::can_yield(lua) {
@@ -201,14 +234,13 @@ impl Tasks {
         Ok(task.clone())
     }
 
+    fn current(&self) -> Option<&Task> {
+        self.running.last()?.as_ref()
+    }
+
     /// The tokens that a child of the running task belongs to.
     fn inherited(&self) -> Vec<Token> {
-        let tokens = self
-            .running
-            .last()
-            .into_iter()
-            .flat_map(|it| &it.0.member_of);
-        tokens.filter_map(Weak::upgrade).map(Token).collect()
+        Vec::from_iter(self.current().map(|it| it.0.token.clone()))
     }
 
     fn next_number(&mut self) -> u64 {
@@ -217,11 +249,10 @@ impl Tasks {
     }
 }
 
-/// An unfinished task and its own token refer to each other.
+/// Tasks that join each other refer to each other.
 impl Drop for Tasks {
     fn drop(&mut self) {
         for task in self.unfinished.values() {
-            task.0.token.0.members.take();
             task.0.joiners.take();
         }
     }
@@ -232,13 +263,14 @@ impl Waker {
     pub fn wake(self, tasks: &Shared<Tasks>, lua: &Lua, mut values: MultiValue) {
         let Waker(task) = self;
         // A cancelled parent that is joining its child is not woken by the child's end.
-        if task.is_done() || task.0.token.is_cancelled() {
+        let thread = task.0.thread.borrow().clone();
+        let Some(thread) = thread.filter(|_| !task.0.token.is_cancelled()) else {
             return;
-        }
+        };
         task.0.wait.set(Wait::Running);
         let functions = tasks.borrow().lua_functions.clone();
-        tasks.borrow_mut().running.push(task.clone());
-        values.push_front(Value::Thread(task.0.thread.clone()));
+        tasks.borrow_mut().running.push(Some(task.clone()));
+        values.push_front(Value::Thread(thread.clone()));
         let resumed = functions.resume.call::<MultiValue>(values);
         tasks.borrow_mut().running.pop();
 
@@ -246,11 +278,15 @@ impl Waker {
         let failed = outcome.front() == Some(&Value::Boolean(false));
         if failed && task.0.joiners.borrow().iter().all(|it| it.0.is_done()) {
             let cause = outcome.get(1).and_then(|it| it.to_string().ok());
-            let traced = functions.traceback.call::<String>((&task.0.thread, cause));
+            let traced = functions.traceback.call::<String>((&thread, cause));
             let error = traced.map_or_else(ScriptError::from, |it| ScriptError::new(&it));
-            tasks.borrow_mut().errors.push(error);
+            let tasks = &mut *tasks.borrow_mut();
+            tasks.errors.push(error);
+            if let (Some(failed), Some(beginning)) = (&mut tasks.failed, task.0.beginning.take()) {
+                failed.push((task.clone(), beginning));
+            }
         }
-        if failed || task.0.thread.is_finished() {
+        if failed || thread.is_finished() {
             task.end(tasks, lua, outcome);
         } else if task.0.wait.get() == Wait::Doomed {
             task.end(tasks, lua, failure(lua, CANCELLED));
@@ -266,6 +302,15 @@ impl Task {
         self.0.wait.get() == Wait::Ended
     }
 
+    /// Ends it where it waits, or if it is running at its next wait.
+    fn stop(&self, tasks: &Shared<Tasks>, lua: &Lua) {
+        match self.0.wait.get() {
+            Wait::Running => self.0.wait.set(Wait::Doomed),
+            Wait::Doomed | Wait::Ended => {}
+            _ => self.end(tasks, lua, failure(lua, CANCELLED)),
+        }
+    }
+
     fn end(&self, tasks: &Shared<Tasks>, lua: &Lua, outcome: MultiValue) {
         let state = &self.0;
         let functions = tasks.borrow().lua_functions.clone();
@@ -273,49 +318,56 @@ impl Task {
             tasks.borrow_mut().sleeping.remove(&(time, number));
         }
         tasks.borrow_mut().unfinished.remove(&state.number);
-        for token in state.member_of.iter().filter_map(Weak::upgrade) {
-            token.members.borrow_mut().remove(&state.number);
-        }
+        state.beginning.take();
         *state.outcome.borrow_mut() = Some(outcome.clone());
 
         let report = |error| tasks.borrow_mut().errors.push(error);
-        match functions.close.call::<(bool, Value)>(&state.thread) {
-            // Closing a failed coroutine repeats its error.
-            Ok((false, error)) if outcome.get(1) != Some(&error) => {
-                report(ScriptError::new(&error.to_string().unwrap_or_default()));
-            }
-            _ => {}
-        }
-        for clean_up in state.clean_ups.take().into_iter().rev() {
-            clean_up
-                .call(())
+        let handles = tasks.borrow().handles.clone();
+        if let Ok(Some(handle)) = handles.raw_get(state.number) {
+            self.leave_outcome_with(lua, &handle)
                 .unwrap_or_else(|error| report(error.into()));
         }
-        for joiner in state.joiners.take() {
-            joiner.wake(tasks, lua, outcome.clone());
-        }
-    }
-}
-
-impl Token {
-    pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.get()
-    }
-
-    /// Stops the token's tasks, youngest first, so that children clean up before their parents.
-    pub fn cancel(&self, tasks: &Shared<Tasks>, lua: &Lua) {
-        self.0.cancelled.set(true);
-        let members = self.0.members.take();
-        for task in members.values() {
-            task.0.token.0.cancelled.set(true);
-        }
-        for task in members.into_values().rev() {
-            match task.0.wait.get() {
-                Wait::Running => task.0.wait.set(Wait::Doomed),
-                Wait::Doomed | Wait::Ended => {}
-                _ => task.end(tasks, lua, failure(lua, CANCELLED)),
+        Tasks::outside(tasks, || {
+            match functions.close.call::<(bool, Value)>(state.thread.take()) {
+                // Closing a failed coroutine repeats its error.
+                Ok((false, error)) if outcome.get(1) != Some(&error) => {
+                    report(ScriptError::new(&error.to_string().unwrap_or_default()));
+                }
+                _ => {}
             }
+            for clean_up in state.clean_ups.take().into_iter().rev() {
+                clean_up
+                    .call(())
+                    .unwrap_or_else(|error| report(error.into()));
+            }
+        });
+        let joiners = state.joiners.take().into_iter();
+        let joined = joiners.map(|joiner| (joiner, outcome.clone()));
+        tasks.borrow_mut().joined.extend(joined);
+        if !std::mem::replace(&mut tasks.borrow_mut().waking_joiners, true) {
+            while let Some((joiner, outcome)) = { tasks.borrow_mut().joined.pop_front() } {
+                joiner.wake(tasks, lua, outcome);
+            }
+            tasks.borrow_mut().waking_joiners = false;
         }
+    }
+
+    fn leave_outcome_with(&self, lua: &Lua, handle: &AnyUserData) -> Result<()> {
+        if let Some(outcome) = self.0.outcome.take() {
+            let count = outcome.len();
+            let packed = lua.create_sequence_from(outcome)?;
+            packed.raw_set("n", count)?;
+            handle.set_user_value(packed)?;
+        }
+        Ok(())
+    }
+
+    /// What `join` gives, for a task that has ended and that a script holds.
+    fn outcome(&self, tasks: &Tasks) -> Result<MultiValue> {
+        let handle: AnyUserData = tasks.handles.raw_get(self.0.number)?;
+        let packed: Table = handle.user_value()?;
+        let values = (1..=packed.raw_get::<usize>("n")?).map(|index| Ok(packed.raw_get(index)?));
+        values.collect()
     }
 }
 
@@ -325,14 +377,14 @@ impl PartialEq for Task {
     }
 }
 
-impl PartialEq for Token {
-    fn eq(&self, other: &Token) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+hotwick_bind::object!(
+    Task,
+    fn handed_to_script(&self, lua: &Lua, handle: &AnyUserData) -> Result<()> {
+        let handles = hotwick_bind::shared::<Tasks>(lua)?.borrow().handles.clone();
+        handles.raw_set(self.0.number, handle)?;
+        self.leave_outcome_with(lua, handle)
     }
-}
-
-hotwick_bind::object!(Task);
-hotwick_bind::object!(Token);
+);
 
 const CANCELLED: &str = "cancelled";
 

@@ -118,3 +118,44 @@ fn a_mistake_is_a_string_with_file_and_line() {
     );
     game.run("task.spawn(print)");
 }
+
+#[test]
+fn errors_that_lua_gives_no_place_get_one() {
+    let game = Game::new(&[]);
+    for (code, start) in [
+        ("\nlocal _ = os.date('%Q')", "test.lua:2: bad argument"),
+        ("\nerror({})", "test.lua:2: the error is a table"),
+    ] {
+        let error = game.try_run(code).unwrap_err().0;
+        assert!(error.starts_with(start), "{error}");
+    }
+    game.run("package.path = package.path .. ';?.lua' io.write('a'):write('b')");
+    assert_eq!(game.take_printed(), "ab");
+}
+
+#[test]
+fn another_thread_can_stop_every_kind_of_loop() {
+    let game = Game::new(&[]);
+    let interrupter = hotwick_bind::raw::Interrupter::of(&game.host.lua);
+    for endless in [
+        "while true do end",
+        "repeat local a = 1 until a == 2",
+        "for _ = 1, math.huge do end",
+        "for _ in os.clock do end",
+        "local function f() return f() end f()",
+        "while true do pcall(function() while true do end end) end",
+        "coroutine.wrap(function() while true do end end)()",
+    ] {
+        let stopper = std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            interrupter.interrupt();
+        });
+        let error = game.try_run(&format!("\n{endless}")).unwrap_err().0;
+        assert!(error.contains("test.lua:2: stopped after"), "{error}");
+        stopper.join().unwrap();
+        assert_eq!(
+            game.run("local n = 0 for i = 1, 3 do n = n + i end return n"),
+            "6"
+        );
+    }
+}

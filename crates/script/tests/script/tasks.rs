@@ -109,3 +109,59 @@ fn waiting_where_it_cannot_work_is_an_error() {
     game.advance(0.5);
     assert_eq!(game.take_printed(), "woke");
 }
+
+#[test]
+fn long_chains_of_joins_and_of_successors_cost_no_stack() {
+    let game = Game::new(&[]);
+    game.run(
+        "local last = task.spawn(function() task.wait() return 0 end)
+        for _ = 1, 20000 do
+            last = task.spawn(function(before) return select(2, before:join()) + 1 end, last)
+        end
+        chain, kept = last, {}
+        local function again() task.wait() kept[#kept + 1] = task.spawn(again) end
+        first = task.spawn(again)",
+    );
+    (0..20_000).for_each(|_| game.advance(0.1));
+    game.run("first:cancel()");
+    game.advance(0.1);
+    assert_eq!(game.eval("#kept, chain:join()"), "20000 true 20000");
+}
+
+#[test]
+fn a_result_that_refers_to_its_task_is_collected() {
+    let game = Game::new(&[]);
+    game.run(
+        "seen = setmetatable({}, { __mode = 'k' })
+        for i = 1, 10 do
+            local owner = {}
+            owner.task, seen[owner] = task.spawn(function() if i > 5 then task.wait() end return owner, nil end), true
+            held = owner.task
+        end",
+    );
+    game.advance(1.0);
+    game.run(
+        "collectgarbage() collectgarbage() left = 0 for _ in pairs(seen) do left = left + 1 end",
+    );
+    assert_eq!(game.eval("left, select('#', held:join())"), "1 3");
+}
+
+#[test]
+fn what_clean_up_starts_is_no_child_of_the_task_that_cancelled() {
+    let game = Game::new(&[]);
+    game.run(
+        "local victim = task.spawn(function()
+            task.defer(function() task.spawn(function() task.wait(1) print('lived') end) end)
+            task.wait(9)
+        end)
+        task.spawn(function() victim:cancel() task.wait(9) end):cancel()",
+    );
+    game.advance(1.0);
+    assert_eq!(game.take_printed(), "lived");
+}
+
+#[test]
+fn too_many_tasks_are_refused() {
+    let error = Game::new(&[]).try_run("while true do task.spawn(task.wait, 1) end");
+    assert!(error.unwrap_err().0.contains("at most 200000 tasks"));
+}
