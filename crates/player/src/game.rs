@@ -7,7 +7,7 @@ use crate::updates::{self, Control};
 use glam::UVec2;
 use hotwick_assets::{Content, Prefetched};
 use hotwick_bind::{Api, Declaration, Lua, Result, Shared, provide};
-use hotwick_script::{Options, Saves, Sources};
+use hotwick_script::{Options, Saves, Sources, Writer};
 use hotwick_world::Simulation;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ pub struct Start {
     pub time: i64,
     pub saves: Saves,
     pub speaker: Shared<Speaker>,
-    pub write: Box<dyn Fn(&[u8])>,
+    pub write: Writer,
 }
 
 pub const SCRIPT_ROOTS: &[&str] = &["scripts/", "common/"];

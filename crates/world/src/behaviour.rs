@@ -1,6 +1,6 @@
-//! Scripts on entities: making their tables, calling them, and ending them with their entity.
+//! Scripts on entities: making their tables and calling them.
 
-use crate::physics::{Contact, Phase};
+use crate::contacts::Contact;
 use crate::{Entity, World};
 use hotwick_assets::Properties;
 use hotwick_bind::{Out, Result, Shared, bail};
@@ -22,6 +22,7 @@ pub(crate) struct Behaviours {
     /// What data files ask for, kept until the world is free and Lua can run.
     declared: VecDeque<Declared>,
     metatables: FxHashMap<String, Table>,
+    count: Cell<usize>,
 }
 
 pub(crate) struct Behaviour {
@@ -30,9 +31,10 @@ pub(crate) struct Behaviour {
     pub table: Table,
     removed: Cell<bool>,
     started: Cell<bool>,
+    start_failed: Cell<bool>,
 }
 
-struct Declared {
+pub(crate) struct Declared {
     entity: Entity,
     module: String,
     /// The fields to set, or `None` to remove the behaviour.
@@ -46,6 +48,9 @@ pub(crate) struct Stage<'a> {
     pub world: &'a Shared<World>,
     pub tasks: &'a Shared<Tasks>,
 }
+
+/// Rust can refer to a million Lua values at once, which behaviours share with tasks.
+const MAX_BEHAVIOURS: usize = 500_000;
 
 impl Behaviours {
     pub fn new(lua: &Lua) -> Result<Behaviours> {
@@ -62,12 +67,14 @@ impl Behaviours {
             unstarted: VecDeque::new(),
             declared: VecDeque::new(),
             metatables: FxHashMap::default(),
+            count: Cell::new(0),
         })
     }
 
     /// It gets no further call.
     pub fn retire(&self, behaviour: &Behaviour) -> Result<()> {
         if !behaviour.removed.replace(true) {
+            self.count.update(|count| count - 1);
             self.ended.raw_set(&behaviour.table, true)?;
         }
         Ok(())
@@ -107,17 +114,61 @@ impl Stage<'_> {
     pub fn attach_declared(self) -> Result<()> {
         let mut result = Ok(());
         while let Some(declared) = { self.world.borrow_mut().behaviours.declared.pop_front() } {
-            if self.world.borrow().tree.is_alive(declared.entity) {
-                result = result.and(self.apply(declared));
+            if self.world.borrow().tree.is_alive(declared.entity)
+                && let Err(error) = self.apply(&declared)
+            {
+                if let Ok(node) = self.world.borrow_mut().tree.node_mut(declared.entity) {
+                    node.details.unattached.push(declared);
+                }
+                result = result.and(Err(error));
             }
         }
         result
+    }
+
+    /// Gives new code its chance: to be attached where it failed to load, and to `start` where that failed.
+    pub fn retry(self) -> Result<()> {
+        let mut unstarted = Vec::new();
+        {
+            let World {
+                tree, behaviours, ..
+            } = &mut *self.world.borrow_mut();
+            for entity in tree.all().into_iter().rev() {
+                let details = &mut tree.node_mut(entity)?.details;
+                // Before whatever the new data says of them.
+                for declared in details.unattached.drain(..).rev() {
+                    if details
+                        .origin
+                        .as_ref()
+                        .is_some_and(|it| it.declares(&declared.module))
+                    {
+                        behaviours.declared.push_front(declared);
+                    }
+                }
+                let failed = details
+                    .behaviours
+                    .iter()
+                    .filter(|it| it.start_failed.take());
+                unstarted.extend(failed.rev().cloned());
+            }
+        }
+        let attached = self.attach_declared();
+        for behaviour in unstarted.iter().rev() {
+            behaviour.started.set(false);
+            self.start(behaviour);
+        }
+        attached
     }
 
     /// An entity's behaviour from this module, made if it has none yet.
     pub fn attach(self, entity: Entity, module: &str) -> Result<Table> {
         if let Some(existing) = self.find(entity, module)? {
             return Ok(existing.table.clone());
+        }
+        if self.world.borrow().behaviours.count.get() >= MAX_BEHAVIOURS {
+            bail!(
+                "a world holds at most {MAX_BEHAVIOURS} behaviours; for a crowd, use world.batch"
+            );
         }
         let table = self.lua.create_table()?;
         table.raw_set("entity", entity.into_value(self.lua)?)?;
@@ -127,6 +178,7 @@ impl Stage<'_> {
             table: table.clone(),
             removed: Cell::new(false),
             started: Cell::new(false),
+            start_failed: Cell::new(false),
         });
         let world = &mut *self.world.borrow_mut();
         world
@@ -135,6 +187,7 @@ impl Stage<'_> {
             .details
             .behaviours
             .push(behaviour.clone());
+        world.behaviours.count.update(|count| count + 1);
         world.behaviours.unstarted.push_back(behaviour);
         Ok(table)
     }
@@ -190,52 +243,10 @@ impl Stage<'_> {
         }
     }
 
-    /// Tells the collider's entity, and the entity whose body carries it.
-    pub fn report_contact(
-        self,
-        Contact {
-            entity,
-            touch,
-            phase,
-        }: Contact,
-    ) {
-        let method = match (touch.trigger, phase) {
-            (false, Phase::Enter) => "on_collision_enter",
-            (false, Phase::Stay) => "on_collision_stay",
-            (false, Phase::Exit) => "on_collision_exit",
-            (true, Phase::Enter) => "on_trigger_enter",
-            (true, Phase::Stay) => "on_trigger_stay",
-            (true, Phase::Exit) => "on_trigger_exit",
-        };
-        let carrier = self
-            .world
-            .borrow()
-            .physics
-            .carrier(entity)
-            .filter(|it| *it != entity);
-        for receiver in std::iter::once(entity).chain(carrier) {
-            if self.world.borrow().tree.is_alive(touch.other) {
-                self.send(receiver, method, Value::from(touch.other.into_plain()));
-            }
-        }
-    }
-
-    /// Ends an entity and its descendants. Each is still whole during its own `on_destroy`, its tasks'
-    /// clean-up, and the exit callbacks of what it was touching.
-    pub fn destroy(self, entity: Entity) -> Result<()> {
-        let mut all_told = false;
-        // A callback may add children, which must be told too.
-        while !std::mem::replace(&mut all_told, true) {
-            let family = self.world.borrow().tree.family(entity);
-            for member in family.into_iter().rev() {
-                all_told &= !self.announce_end(member);
-            }
-        }
-        let world = &mut *self.world.borrow_mut();
-        if world.tree.is_alive(entity) {
-            world.remove(entity)
-        } else {
-            Ok(())
+    pub fn report_contact(self, contact: Contact) {
+        if self.world.borrow().tree.is_alive(contact.other) {
+            let other = Value::from(contact.other.into_plain());
+            self.send(contact.receiver, contact.method, other);
         }
     }
 
@@ -247,42 +258,10 @@ impl Stage<'_> {
             .extend(result.err().map(Into::into));
     }
 
-    /// Whether this is the first that the entity has heard of it.
-    fn announce_end(self, entity: Entity) -> bool {
-        let (behaviours, token, contacts) = {
-            let world = &mut *self.world.borrow_mut();
-            let Some(node) = world
-                .tree
-                .node_mut(entity)
-                .ok()
-                .filter(|it| !it.details.dying)
-            else {
-                return false;
-            };
-            let details = &mut node.details;
-            details.dying = true;
-            (
-                details.behaviours.clone(),
-                details.tasks.clone(),
-                world.physics.part(entity),
-            )
-        };
-        token.inspect(|token| token.cancel(self.tasks, self.lua));
-        behaviours.iter().for_each(|it| self.end(it));
-        contacts.into_iter().for_each(|it| self.report_contact(it));
-        true
-    }
-
-    fn apply(
-        self,
-        Declared {
-            entity,
-            module,
-            properties,
-        }: Declared,
-    ) -> Result<()> {
-        let Some(properties) = properties else {
-            self.find(entity, &module)?.inspect(|it| self.end(it));
+    fn apply(self, declared: &Declared) -> Result<()> {
+        let (entity, module) = (declared.entity, declared.module.as_str());
+        let Some(properties) = &declared.properties else {
+            self.find(entity, module)?.inspect(|it| self.end(it));
             let world = &mut *self.world.borrow_mut();
             world
                 .tree
@@ -292,12 +271,12 @@ impl Stage<'_> {
                 .retain(|it| it.module != module);
             return Ok(());
         };
-        let table = self.attach(entity, &module)?;
+        let table = self.attach(entity, module)?;
         let plain = mlua::serde::SerializeOptions::new()
             .set_array_metatable(false)
             .serialize_unit_to_null(false);
         for (key, value) in properties {
-            table.raw_set(key, self.lua.to_value_with(&value, plain)?)?;
+            table.raw_set(key.as_str(), self.lua.to_value_with(value, plain)?)?;
         }
         Ok(())
     }
@@ -321,11 +300,13 @@ impl Stage<'_> {
 
     fn start(self, behaviour: &Behaviour) {
         if !behaviour.started.replace(true) {
-            self.call(behaviour, "start", ());
+            behaviour
+                .start_failed
+                .set(!self.call(behaviour, "start", ()));
         }
     }
 
-    fn end(self, behaviour: &Behaviour) {
+    pub fn end(self, behaviour: &Behaviour) {
         if behaviour.started.get() {
             self.call(behaviour, "on_destroy", ());
         }
@@ -333,12 +314,17 @@ impl Stage<'_> {
         self.report(retired);
     }
 
-    fn call(self, behaviour: &Behaviour, method: &str, arguments: impl IntoLuaMulti) {
+    /// Whether there was no error.
+    fn call(self, behaviour: &Behaviour, method: &str, arguments: impl IntoLuaMulti) -> bool {
         if !behaviour.removed.get()
             && let Ok(Value::Function(method)) = behaviour.table.get(method)
-            && let Err(error) = Host::call::<()>(&method, (&behaviour.table, arguments))
+            && let Err(error) = Tasks::outside(self.tasks, || {
+                Host::call::<()>(&method, (&behaviour.table, arguments))
+            })
         {
             self.report(Err(error));
+            return false;
         }
+        true
     }
 }

@@ -34,6 +34,50 @@ pub(crate) struct LoadedScene {
 
 const MAX_DEPTH: usize = 256;
 
+impl Origin {
+    pub fn declares(&self, module: &str) -> bool {
+        self.blueprint.data.behaviours.contains_key(module)
+    }
+
+    /// The entity that each of `new`'s children is a version of, and the entities left over.
+    /// Unchanged children are paired first, and then those of the same name and prefab, in order.
+    fn pair(&self, new: &Blueprint) -> (Vec<Option<Entity>>, Vec<Entity>) {
+        let old = &self.blueprint.children;
+        let alike = |(old, new): (&Rc<Blueprint>, &Rc<Blueprint>)| old.data == new.data;
+        if old.len() == new.children.len() && old.iter().zip(&new.children).all(alike) {
+            return (
+                self.children.iter().copied().map(Some).collect(),
+                Vec::new(),
+            );
+        }
+        let mut unclaimed: Vec<_> = self.children.iter().copied().map(Some).collect();
+        let mut paired = vec![None; new.children.len()];
+        for unchanged in [true, false] {
+            let identity = |it: &Blueprint| {
+                let prefab = it.source.as_ref().map(|it| &it.prefab);
+                let whole = unchanged.then_some(it.source.as_ref().unwrap_or(&it.data));
+                serde_json::to_string(&(&it.data.name, prefab, whole)).ok()
+            };
+            let mut places = rustc_hash::FxHashMap::<_, Vec<usize>>::default();
+            for place in (0..old.len()).rev().filter(|it| unclaimed[*it].is_some()) {
+                places.entry(identity(&old[place])).or_default().push(place);
+            }
+            for (entity, child) in paired.iter_mut().zip(&new.children) {
+                if entity.is_none() {
+                    let place = places.get_mut(&identity(child)).and_then(Vec::pop);
+                    *entity = place.and_then(|it| unclaimed[it].take());
+                }
+            }
+        }
+        (paired, unclaimed.into_iter().flatten().collect())
+    }
+
+    /// The entities of the children that were written beside `prefab`, if there are `count`.
+    pub fn last_children(&self, count: usize) -> &[Entity] {
+        &self.children[self.children.len().saturating_sub(count)..]
+    }
+}
+
 impl Resources {
     pub(crate) fn prefab(&mut self, name: &BundleName) -> Result<Rc<Blueprint>> {
         if let Some(blueprint) = self.prefabs.get(name) {
@@ -153,16 +197,7 @@ impl World {
         let (mut dropped, mut errors) = (Vec::new(), Vec::new());
         self.resources.prefabs.clear();
         errors.extend(self.refresh_scene(&mut dropped).err());
-        let roots: Vec<_> = self
-            .tree
-            .list(self.tree.roots)
-            .map(|(root, _)| root)
-            .collect();
-        let entities: Vec<_> = roots
-            .into_iter()
-            .flat_map(|root| self.tree.family(root))
-            .collect();
-        for entity in entities {
+        for entity in self.tree.all() {
             errors.extend(self.refresh_entity(entity, &mut dropped).err());
         }
         (dropped, errors)
@@ -219,16 +254,20 @@ impl World {
         if old.data != new.data {
             self.behaviours
                 .declare(entity, &old.data.behaviours, &new.data.behaviours);
+            let (old_tags, new_tags) = (&old.data.tags, &new.data.tags);
+            let mut tags = self.tree.node(entity)?.details.tags.clone();
+            tags.retain(|tag| old_tags.contains(tag) == new_tags.contains(tag));
+            tags.extend(new_tags.iter().filter(|it| !old_tags.contains(it)).cloned());
             let (old, new) = (
                 serde_json::to_value(&old.data)?,
                 serde_json::to_value(&new.data)?,
             );
             result = result.and(self.edit(entity, |live| apply_difference(live, Some(&old), &new)));
+            self.set_tags(entity, tags)?;
         }
         result
     }
 
-    /// Children are the same if they have the same name and prefab, and equals go by order.
     fn update_children(
         &mut self,
         origin: &mut Origin,
@@ -236,24 +275,12 @@ impl World {
         parent: Option<Entity>,
         dropped: &mut Vec<Entity>,
     ) -> Result<()> {
-        let identity = |it: &Blueprint| {
-            (
-                it.data.name.clone(),
-                it.source.as_ref().map(|it| it.prefab.clone()),
-            )
-        };
-        let mut unclaimed = rustc_hash::FxHashMap::<_, Vec<Entity>>::default();
-        for (blueprint, entity) in origin.blueprint.children.iter().zip(&origin.children).rev() {
-            unclaimed
-                .entry(identity(blueprint))
-                .or_default()
-                .push(*entity);
-        }
+        let (paired, left_over) = origin.pair(new);
+        let mut paired = paired.into_iter();
         let mut result = Ok(());
         let (mut kept, mut children) = (Blueprint::clone(new), Vec::new());
         kept.children.retain(|blueprint| {
-            let (child, outcome) = match unclaimed.get_mut(&identity(blueprint)).and_then(Vec::pop)
-            {
+            let (child, outcome) = match paired.next().flatten() {
                 Some(child) => (Some(child), self.update(child, blueprint, dropped)),
                 None => match self.spawn(blueprint, parent) {
                     Ok(child) => (Some(child), Ok(())),
@@ -266,7 +293,7 @@ impl World {
             children.extend(child);
             child.is_some()
         });
-        dropped.extend(unclaimed.into_values().flatten());
+        dropped.extend(left_over);
         *origin = Origin {
             blueprint: Rc::new(kept),
             children,

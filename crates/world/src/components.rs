@@ -127,7 +127,7 @@ impl World {
     pub(crate) fn edit(&mut self, entity: Entity, edit: impl FnOnce(&mut Value)) -> Result<()> {
         let mut fields = serde_json::to_value(self.describe(entity)?)?;
         edit(&mut fields);
-        self.configure(entity, &serde_json::from_value(fields)?)
+        self.configure(entity, &entity_data(fields)?)
     }
 
     pub(crate) fn set_name(&mut self, entity: Entity, name: String) -> Result<()> {
@@ -152,6 +152,11 @@ impl World {
             .for_each(|tag| self.by_tag.insert(tag, number, entity));
         Ok(())
     }
+}
+
+/// An error names the field.
+pub(crate) fn entity_data(fields: Value) -> Result<EntityData> {
+    Ok(serde_path_to_error::deserialize(fields)?)
 }
 
 /// Gives `live` each value in which `new` differs from `old`, or with no `old` every value in `new`.

@@ -3,38 +3,20 @@
 //! Entities are the truth. Before each step rapier is made to match them, and after it the bodies'
 //! new poses are copied back. So scripts move, scale and re-parent entities with no regard to physics.
 
+use crate::contacts::{Contact, Contacts, Touching};
+use crate::physics_hooks::{Crossings, SlideOverSeams};
 use crate::{Entity, Tree};
 use glam::{Affine2, Quat, Vec2, Vec3};
 use hotwick_assets::{BodyData, BodyKind, ColliderData, SceneData};
 use rapier3d::prelude as rapier;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub(crate) struct Physics {
     pub gravity: Vec2,
     rapier: rapier::PhysicsWorld,
     bodies: BTreeMap<Entity, Body>,
     colliders: BTreeMap<Entity, Collider>,
-    /// Each touching pair, both ways round.
-    touching: BTreeMap<Entity, BTreeSet<Touch>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Touch {
-    pub other: Entity,
-    pub trigger: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Phase {
-    Enter,
-    Stay,
-    Exit,
-}
-
-pub(crate) struct Contact {
-    pub entity: Entity,
-    pub touch: Touch,
-    pub phase: Phase,
+    pub contacts: Contacts,
 }
 
 struct Body {
@@ -64,16 +46,21 @@ struct Pose {
 /// Keeps a shape that is scaled to nothing from having no mass.
 const MIN_EXTENT: f32 = 1e-4;
 
+/// Rapier's own threshold would stop a body that drifts at a tenth of a unit a second.
+const SLEEPING_SPEED: f32 = 0.001;
+
 impl Default for Physics {
     fn default() -> Physics {
         let mut rapier = rapier::PhysicsWorld::new();
         rapier.integration_parameters.dt = crate::STEP.as_secs_f32();
+        rapier.integration_parameters.normalized_max_linear_velocity =
+            hotwick_assets::MAX_MAGNITUDE;
         Physics {
             gravity: SceneData::default().gravity.into(),
             rapier,
             bodies: BTreeMap::new(),
             colliders: BTreeMap::new(),
-            touching: BTreeMap::new(),
+            contacts: Contacts::default(),
         }
     }
 }
@@ -93,11 +80,6 @@ impl Physics {
         Some(&self.colliders.get(&entity)?.data)
     }
 
-    /// The entity whose body carries this one's collider.
-    pub fn carrier(&self, entity: Entity) -> Option<Entity> {
-        self.colliders.get(&entity)?.built.0
-    }
-
     pub fn configure(
         &mut self,
         entity: Entity,
@@ -108,6 +90,8 @@ impl Physics {
             (Some(data), Some(body)) => body.data = data,
             (Some(data), None) => {
                 let handle = self.rapier.insert_body(rapier::RigidBodyBuilder::dynamic());
+                let activation = self.rapier.bodies[handle].activation_mut();
+                activation.normalized_linear_threshold = SLEEPING_SPEED;
                 self.bodies.insert(
                     entity,
                     Body {
@@ -147,32 +131,23 @@ impl Physics {
 
     /// Ends an entity's contacts, and gives them as the other side sees them.
     pub fn part(&mut self, entity: Entity) -> Vec<Contact> {
-        let touches = self.touching.remove(&entity).unwrap_or_default();
-        let exit = |Touch { other, trigger }| {
-            let touch = Touch {
-                other: entity,
-                trigger,
-            };
-            self.touching.get_mut(&other)?.remove(&touch);
-            Some(Contact {
-                entity: other,
-                touch,
-                phase: Phase::Exit,
-            })
-        };
-        touches.into_iter().filter_map(exit).collect()
+        self.contacts
+            .part(entity, |it| self.colliders.get(&it)?.built.0)
     }
 
-    /// Simulates one step, and gives what began, went on and ended in it.
-    pub fn step(&mut self, tree: &mut Tree) -> Vec<Contact> {
-        if self.bodies.is_empty() && self.colliders.is_empty() && self.touching.is_empty() {
-            return Vec::new();
+    /// Simulates one step, and leaves in `contacts` what began, went on and ended in it.
+    pub fn step(&mut self, tree: &mut Tree) {
+        if self.bodies.is_empty() && self.colliders.is_empty() && self.contacts.is_empty() {
+            return;
         }
         self.push_bodies(tree);
         self.push_colliders(tree);
-        self.rapier.step();
+        let crossings = Crossings::default();
+        self.rapier.step_with_events(&SlideOverSeams, &crossings);
         self.pull_bodies(tree);
-        self.contacts()
+        let now = self.touching(crossings);
+        self.contacts
+            .update(now, |it| self.colliders.get(&it)?.built.0);
     }
 
     fn push_bodies(&mut self, tree: &Tree) {
@@ -290,7 +265,7 @@ impl Physics {
         }
     }
 
-    fn contacts(&mut self) -> Vec<Contact> {
+    fn touching(&self, crossings: Crossings) -> Touching {
         let narrow_phase = &self.rapier.narrow_phase;
         let solid = narrow_phase
             .contact_pairs()
@@ -301,38 +276,17 @@ impl Physics {
             let bits = self.rapier.colliders.get(handle)?.user_data as u64;
             Some(Entity(hotwick_bind::Key::from_bits(bits)))
         };
-        let mut now = BTreeMap::<Entity, BTreeSet<Touch>>::new();
-        for (first, second, trigger) in solid.chain(overlapping) {
+        let crossed = crossings
+            .into_pairs()
+            .into_iter()
+            .map(|[a, b]| (a, b, true));
+        let mut now = Touching::default();
+        for (first, second, trigger) in solid.chain(overlapping).chain(crossed) {
             if let (Some(first), Some(second)) = (owner(first), owner(second)) {
-                now.entry(first).or_default().insert(Touch {
-                    other: second,
-                    trigger,
-                });
-                now.entry(second).or_default().insert(Touch {
-                    other: first,
-                    trigger,
-                });
+                now.insert(first, second, trigger);
             }
         }
-        let before = std::mem::replace(&mut self.touching, now);
-        let mut contacts = Vec::new();
-        for (these, those, if_there, if_not) in [
-            (&before, &self.touching, None, Phase::Exit),
-            (&self.touching, &before, Some(Phase::Stay), Phase::Enter),
-        ] {
-            for (&entity, touches) in these {
-                for &touch in touches {
-                    let there = those.get(&entity).is_some_and(|it| it.contains(&touch));
-                    let phase = if there { if_there } else { Some(if_not) };
-                    contacts.extend(phase.map(|phase| Contact {
-                        entity,
-                        touch,
-                        phase,
-                    }));
-                }
-            }
-        }
-        contacts
+        now
     }
 }
 
@@ -387,6 +341,11 @@ fn shape(data: &ColliderData, scale: Vec2) -> rapier::ColliderBuilder {
                 4.0 * half.x * half.y,
             )
         }
+    };
+    let shape = match (data.trigger, data.circle) {
+        (true, _) => shape.active_events(rapier::ActiveEvents::COLLISION_EVENTS),
+        (false, None) => shape.active_hooks(rapier::ActiveHooks::MODIFY_SOLVER_CONTACTS),
+        (false, Some(_)) => shape,
     };
     let unmoving = rapier::ActiveCollisionTypes::FIXED_FIXED;
     shape

@@ -16,6 +16,12 @@ local function call(behaviour, name, dt)
     end
 end
 
+---@param failure any
+---@return string
+local function traced(failure)
+    return traceback(tostring(failure), 2)
+end
+
 ---@param roster Roster
 ---@param name string
 ---@param dt number
@@ -27,7 +33,7 @@ local function call_all(roster, name, dt)
         if not ended[behaviour] then
             kept = kept + 1
             roster[kept] = behaviour
-            local ok, failure = xpcall(call, traceback, behaviour, name, dt)
+            local ok, failure = xpcall(call, traced, behaviour, name, dt)
             if not ok then
                 errors = errors or {}
                 errors[#errors + 1] = tostring(failure)

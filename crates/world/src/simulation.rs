@@ -75,9 +75,7 @@ impl Simulation {
         stage.call_all("update", STEP_SECONDS);
         Tasks::advance(stage.tasks, stage.lua, STEP);
         stage.start_new();
-        let contacts = if self.world.borrow().frozen {
-            Vec::new()
-        } else {
+        if !self.world.borrow().frozen {
             let World { tree, physics, .. } = &mut *self.world.borrow_mut();
             for node in tree.nodes.values_mut() {
                 node.sprite.iter_mut().for_each(|sprite| sprite.step());
@@ -85,13 +83,18 @@ impl Simulation {
                     .iter_mut()
                     .for_each(|batch| batch.step(STEP_SECONDS as f32));
             }
-            physics.step(tree)
-        };
-        contacts
-            .into_iter()
-            .for_each(|contact| stage.report_contact(contact));
+            physics.step(tree);
+        }
+        while let Some(contact) = { self.world.borrow_mut().physics.contacts.take_next() } {
+            stage.report_contact(contact);
+        }
         stage.call_all("late_update", STEP_SECONDS);
         self.settle();
+    }
+
+    /// Calls the `stop` of `scripts/init.lua`.
+    pub fn stop(&self) {
+        self.stage().report(self.call_init("stop", ()));
     }
 
     pub fn click(&self, button: Entity) {
@@ -171,7 +174,8 @@ impl Simulation {
         dropped
             .into_iter()
             .for_each(|entity| stage.report(stage.destroy(entity)));
-        stage.report(stage.attach_declared());
+        stage.report(stage.retry());
+        stage.report(Tasks::restart_failed(stage.tasks, stage.lua));
         Ok(reloaded)
     }
 
@@ -192,7 +196,7 @@ impl Simulation {
 
     fn change_scene(&self, index: usize) -> Result<()> {
         let enter = self.world.borrow_mut().prepare_scene(index)?;
-        let leaving: Vec<_> = {
+        let leaving = || -> Vec<_> {
             let World {
                 tree, resources, ..
             } = &*self.world.borrow();
@@ -203,9 +207,12 @@ impl Simulation {
                 .map(|(root, _)| root)
                 .collect()
         };
-        leaving
-            .into_iter()
-            .try_for_each(|root| self.stage().destroy(root))?;
+        // What an `on_destroy` makes belongs to the old scene too. Never started, it makes no more.
+        while let roots @ [_, ..] = &leaving()[..] {
+            roots
+                .iter()
+                .try_for_each(|root| self.stage().destroy(*root))?;
+        }
         enter(&mut self.world.borrow_mut())?;
         self.stage().attach_declared()
     }

@@ -1,6 +1,6 @@
 //! Entities and their hierarchy.
 
-use crate::behaviour::Behaviour;
+use crate::behaviour::{Behaviour, Declared};
 use crate::blueprint::Origin;
 use crate::{Batch, Button, Space, Sprite, Text};
 use glam::{Affine2, Vec2};
@@ -51,6 +51,10 @@ pub(crate) struct Details {
     pub dying: bool,
     pub camera: Option<CameraData>,
     pub behaviours: Vec<Rc<Behaviour>>,
+    /// Those whose modules failed to load.
+    pub unattached: Vec<Declared>,
+    /// What a script last set `alpha` to, of which its colours keep eight bits.
+    pub alpha: f32,
     pub tasks: Option<Token>,
     pub origin: Option<Origin>,
 }
@@ -151,6 +155,12 @@ impl Tree {
 
     pub(crate) fn list(&self, children: Children) -> impl Iterator<Item = (Entity, &Node)> {
         self.follow(children.first, |node| node.next)
+    }
+
+    /// Every entity, each before its children.
+    pub(crate) fn all(&self) -> Vec<Entity> {
+        let roots = self.list(self.roots);
+        roots.flat_map(|(root, _)| self.family(root)).collect()
     }
 
     /// An entity and all its descendants, each before its children.

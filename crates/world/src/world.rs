@@ -1,6 +1,7 @@
 //! Everything that a simulation knows.
 
 use crate::behaviour::Behaviours;
+use crate::lifetime::Endings;
 use crate::physics::Physics;
 use crate::{Entity, Resources, Tree};
 use glam::Vec2;
@@ -15,6 +16,7 @@ pub struct World {
     pub(crate) window_size: Vec2,
     pub(crate) physics: Physics,
     pub(crate) behaviours: Behaviours,
+    pub(crate) endings: Endings,
     /// Whether physics, animations and batches stand still.
     pub(crate) frozen: bool,
     /// The last is the one in use.
@@ -38,6 +40,7 @@ impl World {
             window_size: size,
             physics: Physics::default(),
             behaviours,
+            endings: Endings::default(),
             frozen: false,
             cameras: Vec::new(),
             buttons: 0,

@@ -60,7 +60,7 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
             text.replace(PLACEHOLDER, &format!("name = \"{name}\"")),
         )?;
     }
-    editor::write_new(&dir.join(".gitignore"), ".hotwick/\n")?;
+    editor::write_new(&dir.join(".gitignore"), ".hotwick/\n*.key\n")?;
     editor::annotate_game(&dir)?;
     output.result(
         format_args!(

@@ -1,6 +1,6 @@
 //! `hotwick play`.
 
-use super::run::Playing;
+use super::run::{Playing, seconds};
 use crate::output::Output;
 use anyhow::bail;
 use hotwick_player::Change;
@@ -62,8 +62,4 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         hotwick_player::follow_releases(updater, args.poll, send);
     }
     args.playing.play(changes, output)
-}
-
-fn seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }

@@ -2,12 +2,13 @@
 
 use crate::output::Output;
 use crate::{editor, watch};
-use anyhow::bail;
+use anyhow::{Context, bail};
 use hotwick_player::{Change, Options, Report, Timings};
 use serde_json::json;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,9 +45,21 @@ pub struct Playing {
     /// Seed `math.random` [default: 0 if headless, otherwise by chance]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<i64>,
+    /// The window's size, such as 720x1280, in place of the game's own
+    #[arg(long, value_name = "WxH", value_parser = size, conflicts_with = "replay")]
+    size: Option<[u32; 2]>,
+    #[command(flatten)]
+    limits: Limits,
     /// Print the median processor time of a frame at the end
     #[arg(long)]
     timings: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Limits {
+    /// Stop a script with an error once one step has taken this long; 0 never does
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = seconds)]
+    pub script_timeout: Duration,
 }
 
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
@@ -86,6 +99,8 @@ impl Playing {
             replay,
             saves,
             seed,
+            size,
+            limits,
             timings,
         } = self;
         let report = Rc::new(report);
@@ -100,6 +115,8 @@ impl Playing {
             replay,
             saves,
             seed,
+            size,
+            script_timeout: limits.script_timeout,
             timings,
         };
         let summary = hotwick_player::play(options)?;
@@ -117,4 +134,20 @@ impl Playing {
         }
         Ok(())
     }
+}
+
+pub fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+fn size(text: &str) -> anyhow::Result<[u32; 2]> {
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|it| (1..=8192).contains(it))
+    };
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.context("write a width and a height from 1 to 8192, such as 720x1280")
 }

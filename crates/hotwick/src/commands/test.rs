@@ -15,27 +15,35 @@ pub struct Args {
     /// Run only the tests whose file or name contains this
     #[arg(long, default_value = "", hide_default_value = true)]
     filter: String,
+    #[command(flatten)]
+    limits: super::run::Limits,
 }
 
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let build = hotwick_build::build(&args.game, &|_, _| ())?;
     let (mut results, mut failed) = (Vec::new(), 0);
-    hotwick_player::test(&args.game, Arc::new(build), &args.filter, |result| {
-        let TestResult {
-            file,
-            name,
-            failure,
-            printed,
-        } = result;
-        match &failure {
-            Some(failure) => {
-                output.note(format_args!("FAILED {file}: {name}\n{printed}{failure}\n"))
+    hotwick_player::test(
+        &args.game,
+        Arc::new(build),
+        &args.filter,
+        args.limits.script_timeout,
+        |result| {
+            let TestResult {
+                file,
+                name,
+                failure,
+                printed,
+            } = result;
+            match &failure {
+                Some(failure) => {
+                    output.note(format_args!("FAILED {file}: {name}\n{printed}{failure}\n"))
+                }
+                None => output.note(format_args!("ok     {file}: {name}")),
             }
-            None => output.note(format_args!("ok     {file}: {name}")),
-        }
-        failed += usize::from(failure.is_some());
-        results.push(json!({ "file": file, "name": name, "failure": failure }));
-    })?;
+            failed += usize::from(failure.is_some());
+            results.push(json!({ "file": file, "name": name, "failure": failure }));
+        },
+    )?;
     if results.is_empty() {
         let folder = args.game.join("tests");
         bail!(

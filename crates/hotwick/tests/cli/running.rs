@@ -68,6 +68,17 @@ impl Running {
             .to_owned()
     }
 
+    pub fn press_control_c(&self) {
+        let kill = format!("kill -INT {}", self.child.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
     /// Waits for it to end by itself, and gives whether it succeeded.
     pub fn finish(&mut self) -> bool {
         while let Ok(line) = self.lines.recv_timeout(PATIENCE) {

@@ -4,18 +4,23 @@ mod files;
 mod headless;
 mod speaker;
 mod threads;
+mod watchdog;
 mod window;
 
 pub(crate) use files::{LineFile, SaveFolder, lua_files, read_file, read_text, write_file};
 pub(crate) use speaker::Speaker;
 pub(crate) use threads::Loader;
 pub use threads::follow_releases;
+pub(crate) use watchdog::Watchdog;
 
 use crate::picture::Painter;
 use crate::session::Session;
 use crate::{Error, Options, Summary, Timings};
 use cpu_time::ThreadTime;
 use hotwick_render::{Counts, Target};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 
 /// Plays until the window is closed, the game quits, or its frames have run.
@@ -26,6 +31,17 @@ pub fn play(options: Options) -> Result<Summary, Error> {
     } else {
         window::run(session)
     }
+}
+
+/// Set by Ctrl-C or a request to end. A second one ends the process at once.
+pub(crate) fn asked_to_end() -> Arc<AtomicBool> {
+    let asked = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        // Where this fails, the signal ends the process as usual.
+        let _ = signal_hook::flag::register_conditional_default(signal, asked.clone());
+        let _ = signal_hook::flag::register(signal, asked.clone());
+    }
+    asked
 }
 
 pub(crate) fn unix_time() -> i64 {

@@ -97,9 +97,11 @@ impl App {
             .as_ref()
             .map(|it| it.window.clone())
             .unwrap_or_default();
+        let size = self.session.options.size;
+        let [width, height] = size.unwrap_or([wanted.width, wanted.height]);
         let attributes = Window::default_attributes()
             .with_title(title(settings.as_deref()))
-            .with_inner_size(LogicalSize::new(wanted.width, wanted.height))
+            .with_inner_size(LogicalSize::new(width, height))
             .with_resizable(wanted.resizable);
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
         let (gpu, target) = Gpu::with_window(window.clone())?;

@@ -1,13 +1,15 @@
 //! Runs a game frame by frame: takes its new versions, gathers each step's events, and keeps its errors.
 
+mod errors;
 mod journal;
 mod versions;
 
 use crate::game::{self, Game, Start};
 use crate::input::Event;
 use crate::picture::{Painter, Scene};
-use crate::platform::{self, Loader, Speaker};
+use crate::platform::{self, Loader, Speaker, Watchdog};
 use crate::{Error, Recording};
+use errors::Errors;
 use glam::UVec2;
 use hotwick_assets::{Content, GameSettings, WindowSettings};
 use hotwick_bind::{Api, Shared};
@@ -19,7 +21,9 @@ use journal::Journal;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
+use std::time::Duration;
 use versions::Versions;
 
 pub struct Options {
@@ -36,6 +40,10 @@ pub struct Options {
     /// The game's own folder among the user's data, if absent.
     pub saves: Option<PathBuf>,
     pub seed: Option<i64>,
+    /// The window's first size in place of the game's own.
+    pub size: Option<[u32; 2]>,
+    /// How long scripts may run in one step before they are stopped; zero for ever.
+    pub script_timeout: Duration,
     /// Draws every frame even if headless, and measures them.
     pub timings: bool,
 }
@@ -85,18 +93,12 @@ pub(crate) struct Session {
     /// For the next step.
     events: Vec<Event>,
     window_size: Option<[u32; 2]>,
-    error: Option<Shown>,
+    errors: Errors,
     /// A script's error stops a game from loose files, so that its state waits for the cure.
     paused: bool,
+    watchdog: Watchdog,
+    asked_to_end: Arc<AtomicBool>,
 }
-
-struct Shown {
-    text: String,
-    since_frame: u64,
-}
-
-/// How long a released game, which goes on after an error, shows it.
-const ERROR_FRAMES: u64 = 600;
 
 impl Session {
     pub fn start(options: Options) -> Result<Session, Error> {
@@ -125,8 +127,10 @@ impl Session {
                 Loader::threaded()
             },
             events: Vec::new(),
-            window_size: None,
-            error: None,
+            window_size: options.size,
+            errors: Errors::default(),
+            watchdog: Watchdog::new(options.script_timeout),
+            asked_to_end: platform::asked_to_end(),
             paused: false,
             options,
         };
@@ -159,7 +163,8 @@ impl Session {
             .game
             .as_ref()
             .is_some_and(|it| it.control.borrow().quit);
-        quit || self.length().is_some_and(|length| self.frames >= length)
+        quit || self.asked_to_end.load(Ordering::Relaxed)
+            || self.length().is_some_and(|length| self.frames >= length)
     }
 
     pub fn push(&mut self, event: Event) {
@@ -188,8 +193,10 @@ impl Session {
                 .extend(self.loader.exchange(loads).into_iter().map(Event::Loaded));
             self.events.extend(self.versions.news().map(Event::Release));
             let events = self.journal.step(std::mem::take(&mut self.events))?;
+            let watching = self.watchdog.watch(&game.simulation.host.lua);
             game.step(&events, |number| self.loader.take(number));
-            self.collect_errors();
+            drop(watching);
+            self.pause_on_errors();
         }
         self.frames += 1;
         self.speaker.borrow_mut().end_step()
@@ -215,9 +222,10 @@ impl Session {
             let mut painter = painter()?;
             platform::write_file(path, &self.with_scene(|scene| painter.png(scene))?)?;
         }
+        self.stop();
         Ok(Summary {
             frames: self.frames,
-            error: self.error.map(|it| it.text),
+            error: self.errors.shown,
             timings,
         })
     }
@@ -227,26 +235,25 @@ impl Session {
         let WindowSettings { width, height, .. } = WindowSettings::default();
         let blank =
             || View::blank(UVec2::from(self.window_size.unwrap_or([width, height])).as_vec2());
-        let expires = self.versions.is_released() && self.game.is_some();
-        let error = self
-            .error
-            .as_ref()
-            .filter(|it| !expires || self.frames < it.since_frame + ERROR_FRAMES);
         use_scene(&Scene {
             view: world.as_ref().map_or_else(blank, |it| it.view()),
             world: world.as_deref(),
-            error: error.map(|it| it.text.as_str()),
+            error: self.error_on_screen(),
         })
     }
 
     /// Starts the game afresh. If it cannot start, the next version will try again.
     fn boot(&mut self, content: Arc<dyn Content>) -> Result<(), Error> {
-        (self.game, self.error, self.paused) = (None, None, false);
+        self.stop();
+        (self.errors, self.paused) = Default::default();
         self.loader.forget();
         self.events.clear();
         let settings = match Resources::settings_of(&*content) {
             Ok(settings) => settings,
-            Err(error) => return Ok(self.show_error(error.to_string())),
+            Err(error) => {
+                self.show_error(error.to_string());
+                return Ok(());
+            }
         };
         let (origin, saves) =
             self.journal
@@ -269,6 +276,10 @@ impl Session {
                 start,
             )?;
             game.control.borrow_mut().status.running = origin.release;
+            if self.pauses() {
+                game.simulation.host.tasks.borrow_mut().keep_failed();
+            }
+            let _watching = self.watchdog.watch(&game.simulation.host.lua);
             game.simulation.boot()?;
             Ok(game)
         };
@@ -277,30 +288,29 @@ impl Session {
             Err(error) => self.show_error(error.0),
         }
         self.events.extend(self.window_size.map(Event::Resize));
-        self.collect_errors();
+        self.pause_on_errors();
         Ok(())
     }
 
-    fn collect_errors(&mut self) {
-        let errors = self.game.as_ref().map(|it| it.simulation.take_errors());
-        // The first is the likeliest cause of the others.
-        if let Some(error) = errors.into_iter().flatten().next() {
-            self.show_error(error.0);
-            if !self.versions.is_released() {
-                self.paused = true;
-                self.events.push(Event::Blur);
-            }
+    fn stop(&mut self) {
+        if let Some(game) = &self.game {
+            let _watching = self.watchdog.watch(&game.simulation.host.lua);
+            game.simulation.stop();
         }
+        self.collect_errors();
+        self.game = None;
     }
 
-    fn show_error(&mut self, text: String) {
-        if self.error.as_ref().is_none_or(|it| it.text != text) {
-            (self.options.report)(Report::Error(&text));
+    /// A replay goes on as the game that it recorded did.
+    fn pauses(&self) -> bool {
+        !self.versions.is_released() && self.options.replay.is_none()
+    }
+
+    fn pause_on_errors(&mut self) {
+        if self.collect_errors() && self.pauses() {
+            self.paused = true;
+            self.events.push(Event::Blur);
         }
-        self.error = Some(Shown {
-            text,
-            since_frame: self.frames,
-        });
     }
 
     fn note(&self, text: &str) {

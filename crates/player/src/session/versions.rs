@@ -114,7 +114,10 @@ impl Session {
         let Some(game) = &mut self.game else {
             return false;
         };
-        let reloaded = match game.simulation.apply(content) {
+        let watching = self.watchdog.watch(&game.simulation.host.lua);
+        let reloaded = game.simulation.apply(content);
+        drop(watching);
+        let reloaded = match reloaded {
             Ok(reloaded) => reloaded,
             Err(error) => {
                 self.show_error(format!(
@@ -123,7 +126,7 @@ impl Session {
                 return false;
             }
         };
-        (self.error, self.paused) = (None, false);
+        (self.errors, self.paused) = Default::default();
         let names = match reloaded.files.split_at_checked(MOST_NAMED) {
             Some((named, more @ [_, ..])) => {
                 format!("{} and {} more", named.join(", "), more.len())
@@ -133,7 +136,7 @@ impl Session {
         };
         self.note(&format!("{heading} {names}"));
         reloaded.notes.iter().for_each(|note| self.note(note));
-        self.collect_errors();
+        self.pause_on_errors();
         true
     }
 }

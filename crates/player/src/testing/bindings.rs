@@ -3,6 +3,7 @@
 use super::Driver;
 use crate::audio::Audio;
 use crate::input::{Event, Key, MOUSE, Phase};
+use crate::updates::Control;
 use glam::Vec2;
 use hotwick_bind::{Arg, Callback, Lua, Rest, Result, Suspend, bail, bindings};
 use hotwick_script::Tasks;
@@ -15,7 +16,7 @@ pub mod module {
     use super::*;
 
     /// Declares a test, which gets a freshly started game with no saves. Each further function runs
-    /// after a restart that keeps the saves.
+    /// after a restart that keeps the saves, made when the one before ends or by `game.restart`.
     fn case(
         lua: &Lua,
         driver: &mut Driver,
@@ -117,6 +118,16 @@ pub mod module {
     /// Changes the window's size in pixels in the next step.
     fn resize(driver: &mut Driver, width: usize, height: usize) {
         driver.queue(0, Event::Resize([width, height].map(|it| it as u32)));
+    }
+
+    /// Moves `os.time` on by that many seconds in the next step, as if the player had been away.
+    fn skip_time(driver: &mut Driver, seconds: f32) {
+        driver.clock += seconds as i64 * super::super::STEPS_PER_SECOND;
+    }
+
+    /// Whether the game has called `game.quit`.
+    fn has_quit(control: &Control) -> bool {
+        control.quit
     }
 
     /// The ids of the sounds and music started since the last call.

@@ -7,7 +7,7 @@ pub(crate) use bindings::module;
 use crate::Error;
 use crate::game::{Game, Start};
 use crate::input::Event;
-use crate::platform::{self, Loader, Speaker};
+use crate::platform::{self, Loader, Speaker, Watchdog};
 use hotwick_assets::Content;
 use hotwick_bind::{Api, Shared};
 use hotwick_script::{Host, SaveFiles, Saves, ScriptError, Sources, Tasks, Waker};
@@ -17,6 +17,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub struct TestResult {
     pub file: String,
@@ -36,6 +37,8 @@ pub(crate) struct Driver {
     waiting: Option<(Waker, usize)>,
     mouse: [f32; 2],
     fingers: u64,
+    /// What `os.time` gives, less [`FIRST_TIME`], in steps.
+    clock: i64,
 }
 
 struct Runner<'a> {
@@ -43,10 +46,14 @@ struct Runner<'a> {
     sources: Sources,
     file: &'a str,
     printed: Rc<RefCell<Vec<u8>>>,
+    watchdog: &'a Watchdog,
 }
 
 /// Thirty minutes of play.
 const MAX_STEPS: u64 = 108_000;
+/// Noon on 1 January 2030, UTC.
+const FIRST_TIME: i64 = 1_893_499_200;
+const STEPS_PER_SECOND: i64 = 60;
 const MAX_FILE_SIZE: u64 = 64 << 20;
 
 /// Runs the cases in `tests/` of the folder `game` whose file or name contains `filter`.
@@ -54,6 +61,7 @@ pub fn test(
     game: &Path,
     content: Arc<dyn Content>,
     filter: &str,
+    script_timeout: Duration,
     mut report: impl FnMut(TestResult),
 ) -> Result<(), Error> {
     let (scripts, root) = (hotwick_world::scripts_of(content.clone()), game.to_owned());
@@ -64,12 +72,14 @@ pub fn test(
         },
         false => scripts(path),
     });
+    let watchdog = Watchdog::new(script_timeout);
     for file in platform::lua_files(game, "tests")? {
         let runner = Runner {
             content: content.clone(),
             sources: sources.clone(),
             file: &file,
             printed: Rc::default(),
+            watchdog: &watchdog,
         };
         let mut finish = |name: &str, outcome: Result<(), ScriptError>| {
             let printed = String::from_utf8_lossy(&runner.printed.take()).into_owned();
@@ -81,7 +91,7 @@ pub fn test(
             });
         };
         match runner
-            .start(SaveFiles::new())
+            .start(SaveFiles::new(), 0)
             .map(|(_, driver)| driver.take().cases)
         {
             Err(error) => finish("(loading)", Err(error)),
@@ -98,17 +108,30 @@ pub fn test(
     Ok(())
 }
 
+impl Driver {
+    fn time(&self) -> i64 {
+        FIRST_TIME + self.clock / STEPS_PER_SECOND
+    }
+}
+
 impl Runner<'_> {
     /// Boots the game and runs the test file's top level, which declares its cases.
-    fn start(&self, saves: SaveFiles) -> Result<(Game, Shared<Driver>), ScriptError> {
+    fn start(&self, saves: SaveFiles, clock: i64) -> Result<(Game, Shared<Driver>), ScriptError> {
         let (lua, printed) = (hotwick_bind::new_state(), self.printed.clone());
-        let driver = hotwick_bind::provide(&lua, Driver::default());
+        let driver = hotwick_bind::provide(
+            &lua,
+            Driver {
+                clock,
+                ..Driver::default()
+            },
+        );
+        let _watching = self.watchdog.watch(&lua);
         let start = Start {
             content: self.content.clone(),
             sources: self.sources.clone(),
             roots: &["scripts/", "common/", "tests/"],
             seed: 0,
-            time: platform::unix_time(),
+            time: driver.borrow().time(),
             saves: Saves {
                 files: saves,
                 persist: None,
@@ -132,60 +155,80 @@ impl Runner<'_> {
     }
 
     fn run_case(&self, index: usize, stages: usize) -> Result<(), ScriptError> {
-        let mut saves = SaveFiles::new();
+        let (mut saves, mut clock) = (SaveFiles::new(), 0);
+        let failure = |cause| ScriptError(format!("{}: {cause}", self.file));
         for stage in 0..stages {
-            let (game, driver) = self.start(saves)?;
+            let (game, driver) = self.start(saves, clock)?;
             let body = driver
                 .borrow()
                 .cases
                 .get(index)
                 .and_then(|it| it.1.get(stage).cloned());
-            drive(
-                &game,
-                &driver,
-                body.ok_or_else(|| {
-                    ScriptError(format!("{}: its cases differ from run to run", self.file))
-                })?,
-            )?;
+            let body = body.ok_or_else(|| failure("its cases differ from run to run"))?;
+            self.drive(&game, &driver, body)?;
+            if game.control.borrow().restart && stage + 1 == stages {
+                return Err(failure(
+                    "the game restarted; give test.case another function, to run after that",
+                ));
+            }
+            let _watching = self.watchdog.watch(&game.simulation.host.lua);
+            game.simulation.stop();
+            first_error(&game)?;
             saves = hotwick_bind::shared::<Saves>(&game.simulation.host.lua)?
                 .take()
                 .files;
+            clock = driver.borrow().clock;
         }
         Ok(())
     }
+
+    /// Steps the game until `body` ends or the game restarts.
+    fn drive(
+        &self,
+        game: &Game,
+        driver: &Shared<Driver>,
+        body: Function,
+    ) -> Result<(), ScriptError> {
+        let Host { lua, tasks, .. } = &game.simulation.host;
+        let watching = self.watchdog.watch(lua);
+        let task = Tasks::spawn(tasks, lua, &[], body, MultiValue::new())?;
+        drop(watching);
+        for _ in 0..MAX_STEPS {
+            first_error(game)?;
+            if task.is_done() || game.control.borrow().restart {
+                return Ok(());
+            }
+            let _watching = self.watchdog.watch(lua);
+            let mut events = driver.borrow_mut().script.pop_front().unwrap_or_default();
+            driver.borrow_mut().clock += 1;
+            events.insert(0, Event::Clock(driver.borrow().time()));
+            let loads = game
+                .simulation
+                .world
+                .borrow_mut()
+                .resources
+                .take_new_loads();
+            events.extend(
+                Loader::immediate()
+                    .exchange(loads)
+                    .into_iter()
+                    .map(Event::Loaded),
+            );
+            let waiting = driver.borrow_mut().waiting.take();
+            game.step(&events, |_| Default::default());
+            match waiting {
+                Some((waker, ..=1)) => waker.wake(tasks, lua, MultiValue::new()),
+                Some((waker, steps)) => driver.borrow_mut().waiting = Some((waker, steps - 1)),
+                None => {}
+            }
+        }
+        Err(ScriptError(format!(
+            "the test is still running after {MAX_STEPS} steps"
+        )))
+    }
 }
 
-fn drive(game: &Game, driver: &Shared<Driver>, body: Function) -> Result<(), ScriptError> {
-    let Host { lua, tasks, .. } = &game.simulation.host;
-    let task = Tasks::spawn(tasks, lua, &[], body, MultiValue::new())?;
-    for _ in 0..MAX_STEPS {
-        if let Some(error) = game.simulation.take_errors().into_iter().next() {
-            return Err(error);
-        } else if task.is_done() {
-            return Ok(());
-        }
-        let mut events = driver.borrow_mut().script.pop_front().unwrap_or_default();
-        let loads = game
-            .simulation
-            .world
-            .borrow_mut()
-            .resources
-            .take_new_loads();
-        events.extend(
-            Loader::immediate()
-                .exchange(loads)
-                .into_iter()
-                .map(Event::Loaded),
-        );
-        let waiting = driver.borrow_mut().waiting.take();
-        game.step(&events, |_| Default::default());
-        match waiting {
-            Some((waker, ..=1)) => waker.wake(tasks, lua, MultiValue::new()),
-            Some((waker, steps)) => driver.borrow_mut().waiting = Some((waker, steps - 1)),
-            None => {}
-        }
-    }
-    Err(ScriptError(format!(
-        "the test is still running after {MAX_STEPS} steps"
-    )))
+fn first_error(game: &Game) -> Result<(), ScriptError> {
+    let errors = game.simulation.take_errors();
+    errors.into_iter().next().map_or(Ok(()), Err)
 }

@@ -1,6 +1,6 @@
 //! What every entity has: a place, a name, tags, relatives, behaviours and tasks.
 
-use super::values;
+use super::fields;
 use crate::behaviour::Stage;
 use crate::components::apply_difference;
 use crate::{Entity, World};
@@ -141,7 +141,7 @@ pub mod class {
     /// Changes the fields that a table gives, written as in a prefab file, and keeps the others:
     /// `e:set { sprite = { order = 2 } }`. `false` removes a part.
     fn set(this: Entity, lua: &Lua, world: &Shared<World>, fields: Table) -> Result<()> {
-        let fields = values::fields(lua, fields)?;
+        let fields = fields::to_json(lua, &fields)?;
         if let Some(field) = ["prefab", "children", "behaviours"]
             .iter()
             .find(|it| fields.get(it).is_some())
@@ -218,7 +218,7 @@ pub mod class {
     ) -> Result<Table> {
         let behaviour = Stage { lua, world, tasks }.attach(this, &module)?;
         if let Some(fields) = fields {
-            fields.for_each(|key: Value, value: Value| behaviour.raw_set(key, value))?;
+            fields::copy(&fields, &behaviour)?;
         }
         Ok(behaviour)
     }

@@ -3,6 +3,7 @@
 mod assets;
 mod batch;
 mod entity;
+mod fields;
 mod parts;
 mod scene;
 mod values;

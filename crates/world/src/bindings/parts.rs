@@ -10,31 +10,41 @@ use hotwick_bind::{Callback, Error, Result, bindings};
 pub mod class {
     use super::*;
 
-    /// Its sprite's tint or else its text's colour, as `"#rrggbb"` or `"#rrggbbaa"`.
+    /// Its sprite's tint or else its text's colour, as `"#rrggbbaa"`. Assigning `"#rrggbb"` keeps
+    /// `alpha`.
     #[get]
     fn color(this: Entity, world: &World) -> Result<Tint> {
-        color_of(world.tree.node(this)?).map(Tint)
+        color_of(world.tree.node(this)?).map(|color| Tint(color, true))
     }
 
     #[set]
     fn set_color(this: Entity, world: &mut World, value: Tint) -> Result<()> {
         let node = world.tree.node_mut(this)?;
         color_of(node)?;
-        colors(node).take(1).for_each(|color| *color = value.0);
+        let Tint(Color([red, green, blue, alpha]), has_alpha) = value;
+        for Color(color) in colors(node).take(1) {
+            *color = [red, green, blue, if has_alpha { alpha } else { color[3] }];
+        }
         Ok(())
     }
 
     /// The opacity of its sprite and text, from 0 to 1.
     #[get]
     fn alpha(this: Entity, world: &World) -> Result<f32> {
-        Ok(f32::from(color_of(world.tree.node(this)?)?.0[3]) / 255.0)
+        let node = world.tree.node(this)?;
+        // A slow fade's steps are smaller than a colour's.
+        Ok(match color_of(node)?.0[3] {
+            shown if shown == to_byte(node.details.alpha) => node.details.alpha,
+            shown => f32::from(shown) / 255.0,
+        })
     }
 
     #[set]
     fn set_alpha(this: Entity, world: &mut World, value: f32) -> Result<()> {
         let node = world.tree.node_mut(this)?;
         color_of(node)?;
-        colors(node).for_each(|color| color.0[3] = (value * 255.0).round() as u8);
+        node.details.alpha = value.clamp(0.0, 1.0);
+        colors(node).for_each(|color| color.0[3] = to_byte(value));
         Ok(())
     }
 
@@ -139,6 +149,10 @@ pub mod class {
         button.ok_or_else(|| lacks("button"))?.on_click = handler.map(|it| it.0);
         Ok(())
     }
+}
+
+fn to_byte(alpha: f32) -> u8 {
+    (alpha * 255.0).round() as u8
 }
 
 fn color_of(node: &Node) -> Result<Color> {

@@ -3,12 +3,13 @@
 use super::Asset;
 use hotwick_assets::{BundleName, Color, FrameName, ResourceId};
 use hotwick_bind::{Arg, Error, Lua, Out, Result, Type, expected};
-use mlua::{LuaSerdeExt, Table, Value};
+use mlua::{LuaSerdeExt, Value};
 
 /// A resource id as text, or a loaded asset.
 pub struct Resource(pub BundleName);
 
-pub struct Tint(pub Color);
+/// A colour, and whether its text gave an alpha.
+pub struct Tint(pub Color, pub bool);
 
 pub struct Frame(pub FrameName);
 
@@ -28,6 +29,13 @@ impl Arg for Resource {
     }
 }
 
+impl Tint {
+    fn parse(text: &str) -> Result<Tint, String> {
+        let digits = text.bytes().filter(u8::is_ascii_hexdigit).count();
+        Ok(Tint(text.parse()?, digits % 4 == 0))
+    }
+}
+
 impl Arg for Tint {
     const QUICK: bool = true;
 
@@ -36,14 +44,11 @@ impl Arg for Tint {
     }
 
     fn from_value(value: Value, lua: &Lua) -> Result<Self> {
-        String::from_value(value, lua)?
-            .parse()
-            .map(Tint)
-            .map_err(Error::new)
+        Tint::parse(&String::from_value(value, lua)?).map_err(Error::new)
     }
 
     fn from_slot(slot: hotwick_bind::raw::StackSlot<'_>) -> Option<Self> {
-        slot.text()?.parse().map(Tint).ok()
+        Tint::parse(slot.text()?).ok()
     }
 }
 
@@ -65,56 +70,4 @@ impl Arg for Frame {
     fn from_value(value: Value, lua: &Lua) -> Result<Self> {
         Ok(Frame(lua.from_value(value)?))
     }
-}
-
-/// A table in the shape of a data file, as JSON with its resource ids made into bundle names.
-pub fn fields(lua: &Lua, table: Table) -> Result<serde_json::Value> {
-    check_depth(&table, &mut 0, 0)?;
-    let mut fields = lua.from_value(Value::Table(table))?;
-    normalize(&mut fields)?;
-    Ok(fields)
-}
-
-/// Serde recurses, so a table that is absurdly deep or wide must not reach it.
-fn check_depth(table: &Table, tables: &mut usize, depth: usize) -> Result<()> {
-    const MAX_DEPTH: usize = 64;
-    const MAX_TABLES: usize = 1_000_000;
-    *tables += 1;
-    if depth > MAX_DEPTH || *tables > MAX_TABLES {
-        hotwick_bind::bail!(
-            "the table contains itself, nests over {MAX_DEPTH} deep or has over {MAX_TABLES} tables"
-        );
-    }
-    for pair in table.pairs::<Value, Value>() {
-        if let (_, Value::Table(inner)) = pair? {
-            check_depth(&inner, tables, depth + 1)?;
-        }
-    }
-    Ok(())
-}
-
-fn normalize(entity: &mut serde_json::Value) -> Result<()> {
-    use serde_json::Value as Json;
-    for pointer in ["/prefab", "/sprite/image", "/text/font"] {
-        if let Some(Json::String(id)) = entity.pointer_mut(pointer) {
-            *id = BundleName::from(id.parse::<ResourceId>()?).0;
-        }
-    }
-    for (key, value) in entity.as_object_mut().into_iter().flatten() {
-        match (key.as_str(), &mut *value) {
-            // Lua cannot tell an empty list from an empty map, nor keep a nil in a table.
-            ("tags" | "children", Json::Object(map)) if map.is_empty() => {
-                *value = Json::Array(Vec::new())
-            }
-            (
-                "sprite" | "text" | "button" | "body" | "collider" | "camera" | "anchor",
-                Json::Bool(false),
-            ) => {
-                *value = Json::Null;
-            }
-            ("children", Json::Array(children)) => children.iter_mut().try_for_each(normalize)?,
-            _ => {}
-        }
-    }
-    Ok(())
 }

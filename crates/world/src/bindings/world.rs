@@ -1,8 +1,9 @@
 //! `hotwick.world`.
 
 use super::batch::SpriteBatch;
-use super::{Resource, values};
+use super::{Resource, fields};
 use crate::behaviour::Stage;
+use crate::components::entity_data;
 use crate::{Batch, Entity, Space, World};
 use glam::Vec2;
 use hotwick_bind::{Lua, Result, Shared, SmolStr, bail, bindings};
@@ -44,13 +45,15 @@ pub mod module {
         fields: Table,
         parent: Option<Entity>,
     ) -> Result<Entity> {
-        let data = serde_json::from_value(values::fields(lua, fields)?)?;
+        let data = entity_data(fields::to_json(lua, &fields)?)?;
         let entity = {
             let world = &mut *world.borrow_mut();
             let blueprint = Rc::new(world.resources.blueprint(&data, 0)?);
             world.spawn(&blueprint, parent)?
         };
-        with_behaviours(Stage { lua, world, tasks }, entity)
+        let stage = Stage { lua, world, tasks };
+        fields::fill_behaviours(stage, with_behaviours(stage, entity)?, &fields)?;
+        Ok(entity)
     }
 
     /// Makes an entity draw `count` copies of its sprite, each at a position of its own.

@@ -5,6 +5,7 @@ mod editor;
 mod flappy;
 mod live;
 mod pictures;
+mod recovery;
 mod releases;
 mod replay;
 mod saves;

@@ -122,3 +122,59 @@ test.case("the engine moves a batch, and turns or wraps it at its bounds", funct
         test.near(select(2, batch:position(2)), wrap and 2 or -3)
     end
 end)
+
+local function on_destroy(entity, callback)
+    entity:add_behaviour("spy", { watch = "none", on_destroy = callback })
+    return entity
+end
+
+test.case("a behaviour made in Lua takes any value as a field", function()
+    local target, shared = world.create({}), {}
+    shared.itself = shared
+    local e = world.create({
+        prefab = require("hotwick.assets").load("2,1,3"),
+        sprite = { order = 4 / 2 },
+        behaviours = { spy = { target = target } },
+        children = { { name = "extra", behaviours = { spy = { shared = shared, act = print } } } },
+    })
+    local own, childs = e:behaviour("spy"), e:find("extra"):behaviour("spy")
+    assert(own.hp == 5 and own.target == target and childs.shared == shared and childs.act == print)
+    refused("children[0].sprite.order", function() world.create({ children = { { sprite = { order = "x" } } } }) end)
+    refused("bad position", function() world.create({ position = { 0 / 0, 0 } }) end)
+end)
+
+test.case("a slow fade gets there, whatever the colour does", function()
+    local e = world.create({ sprite = {} })
+    for _ = 1, 500 do
+        e.alpha = e.alpha - 0.001
+        e.color = "#ff0000"
+    end
+    test.near(e.alpha, 0.5)
+    e.color = "#00ff00ff"
+    test.equal(e.alpha, 1)
+end)
+
+test.case("an entity is whole in on_destroy, even if that destroys its parent or leaves it", function()
+    local parent, whole = world.create({}), nil
+    local child = on_destroy(world.create({}, parent), function(self)
+        parent:destroy()
+        whole = self.entity.alive
+    end)
+    local other = world.create({})
+    local leaver = on_destroy(world.create({}, other), function(self) self.entity.parent = nil end)
+    test.step()
+    child:destroy()
+    other:destroy()
+    test.equal({ whole, parent.alive, child.alive, leaver.alive }, { true, false, false, false })
+end)
+
+test.case("what on_destroy starts belongs to no task, and what it makes goes with the scene", function()
+    local later, debris
+    local victim = on_destroy(world.create({}), function() later = task.spawn(task.wait, 9) end)
+    on_destroy(world.create({}), function() debris = world.create({}) end)
+    test.step()
+    task.spawn(function() victim:destroy() end):cancel()
+    require("hotwick.scene").load(1)
+    test.step()
+    test.equal({ later.done, debris.alive }, { false, false })
+end)

@@ -103,3 +103,54 @@ test.case("a frozen world stands still and then goes on", function()
     test.step(10)
     test.near(e.x, 1)
 end)
+
+test.case("a box slides over the seams between tiles, and is stopped by a step", function()
+    for x = -2, 60 do
+        world.create({ position = { x, -0.5 }, collider = { box = { 1, 1 } } })
+    end
+    world.create({ position = { 50, 0.05 }, collider = { box = { 1, 0.1 } } })
+    for _, speed in ipairs({ 1, 5, 20, 45 }) do
+        local box = world.create({
+            position = { 0, 2 },
+            body = { fixed_rotation = true },
+            collider = { box = { 0.8, 1 }, friction = 0 },
+        })
+        test.step(60)
+        for _ = 1, 180 do
+            box.vx = speed
+            test.step()
+        end
+        test.near(box.x, math.min(3 * speed, 49.1), 0.1 + speed * 0.03)
+        test.near(box.y, 0.5, 0.02)
+        box:destroy()
+    end
+end)
+
+test.case("bodies may be very slow or very fast, and a fast one meets a thin trigger", function()
+    world.create({ name = "wire", position = { 105, 9 }, collider = { box = { 0.1, 1 }, trigger = true } })
+    local slow = ball(0, "none", { gravity_scale = 0, velocity = { 0.02, 0 } })
+    local fast = ball(9, "on_", { gravity_scale = 0, velocity = { 1200, 0 }, fast = true })
+    test.step(120)
+    test.near(slow.x, 0.04)
+    test.near(fast.x, 2400, 0.1)
+    test.equal(spy.take(), { "ball on_trigger_enter wire", "ball on_trigger_exit wire" })
+end)
+
+test.case("both sides hear of a contact, whichever is destroyed in it", function()
+    for _, destroyer in ipairs({ 1, 2 }) do
+        for _, victim in ipairs({ 1, 2 }) do
+            local balls, heard = { ball(0, "none"), ball(0.5, "none") }, {}
+            for index, e in ipairs(balls) do
+                e:behaviour("spy").on_collision_enter = function(_, other)
+                    heard[index] = other.alive
+                    if index == destroyer then
+                        balls[victim]:destroy()
+                    end
+                end
+            end
+            test.step(2)
+            test.equal(heard, { true, true })
+            balls[3 - victim]:destroy()
+        end
+    end
+end)

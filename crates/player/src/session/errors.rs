@@ -1,0 +1,54 @@
+//! Which errors are logged, and which one is on the screen.
+
+use super::{Report, Session};
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub struct Errors {
+    pub shown: Option<String>,
+    since_frame: u64,
+    /// An error that comes in every step is logged once.
+    logged: FxHashSet<String>,
+}
+
+/// How long a released game, which goes on after an error, shows it.
+const SHOWN_FRAMES: u64 = 600;
+const MOST_LOGGED_PER_STEP: usize = 10;
+const MOST_REMEMBERED: usize = 1000;
+
+impl Session {
+    /// Reports what scripts have got wrong since the last call, and gives whether they have.
+    pub(super) fn collect_errors(&mut self) -> bool {
+        let errors = self.game.as_ref().map(|it| it.simulation.take_errors());
+        let errors = errors.unwrap_or_default();
+        if self.errors.logged.len() > MOST_REMEMBERED {
+            self.errors.logged.clear();
+        }
+        let new = errors
+            .iter()
+            .filter(|it| self.errors.logged.insert(it.0.clone()));
+        for error in new.take(MOST_LOGGED_PER_STEP) {
+            (self.options.report)(Report::Error(&error.0));
+        }
+        // The first is the likeliest cause of the others.
+        let first = errors.into_iter().next();
+        first.map(|it| self.put_on_screen(it.0)).is_some()
+    }
+
+    pub(super) fn show_error(&mut self, text: String) {
+        if self.errors.shown.as_ref() != Some(&text) {
+            (self.options.report)(Report::Error(&text));
+        }
+        self.put_on_screen(text);
+    }
+
+    pub(super) fn error_on_screen(&self) -> Option<&str> {
+        let expires = self.versions.is_released() && self.game.is_some();
+        let expired = expires && self.frames >= self.errors.since_frame + SHOWN_FRAMES;
+        self.errors.shown.as_deref().filter(|_| !expired)
+    }
+
+    fn put_on_screen(&mut self, text: String) {
+        (self.errors.shown, self.errors.since_frame) = (Some(text), self.frames);
+    }
+}
