@@ -16,6 +16,7 @@
 #include "lualib.h"
 
 #include "hotwick.h"
+#include "watch.c"
 
 /* Fails to compile where src/raw.rs would misread memory. */
 typedef char layouts_match[
@@ -71,8 +72,7 @@ static int objects (lua_State *L) {
         continue;
       if (kind == LUA_VLCL && gco2lcl(o)->p == NULL)  /* left by a failed compile */
         continue;
-      if (marker != NULL &&
-          *hotwick_serial(o) - *hotwick_serial(marker) > g->serial - *hotwick_serial(marker))
+      if (marker != NULL && is_older(g, o, marker))
         continue;
       push_object(L, o);
       lua_rawseti(L, -2, ++count);
@@ -83,7 +83,7 @@ static int objects (lua_State *L) {
 
 /*
 ** prototype(value): for a Lua function, a key for the code that a call of it runs, valid while the
-** chunk that holds it is; its number of upvalues; and a key for its own code.
+** chunk that holds it is; its number of upvalues; a key for its own code; and its chunk's name.
 */
 static int prototype (lua_State *L) {
   LClosure *own, *latest;
@@ -94,7 +94,29 @@ static int prototype (lua_State *L) {
   lua_pushlightuserdata(L, latest->p);
   lua_pushinteger(L, own->nupvalues);
   lua_pushlightuserdata(L, own->p);
-  return 3;
+  if (latest->p->source == NULL)
+    lua_pushliteral(L, "");
+  else
+    push_object(L, obj2gco(latest->p->source));
+  return 4;
+}
+
+/* from_chunks(functions, names): those Lua functions whose code is from a chunk with names[name]. */
+static int from_chunks (lua_State *L) {
+  lua_Integer index, count = 0;
+  luaL_checktype(L, 1, LUA_TTABLE);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_settop(L, 2);
+  lua_newtable(L);
+  for (index = 1; lua_rawgeti(L, 1, index) != LUA_TNIL; index++) {
+    LClosure *closure = check_closure(L, 4);
+    TString *name = (closure->newer != NULL ? closure->newer : closure)->p->source;
+    if (name != NULL && !l_isfalse(luaH_getstr((Table *)lua_topointer(L, 2), name)))
+      lua_rawseti(L, 3, ++count);
+    lua_settop(L, 3);
+  }
+  lua_settop(L, 3);
+  return 1;
 }
 
 /* instantiate(prototype): a new function with that code, whose upvalues are its own and nil. */
@@ -131,17 +153,17 @@ static void set_integer (lua_State *L, const char *field, lua_Integer value) {
   lua_setfield(L, -2, field);
 }
 
-/* How many locals of p have the name of the one in `slot` at `pc`, up to and including it. */
-static int namesakes (const Proto *p, int slot, int pc) {
-  int i, j, count = 0;
+/* Which of p's locals is in `slot` just before `pc`, and whether it is outside every block. */
+static void set_local (lua_State *L, const Proto *p, int slot, int pc) {
+  int i;
   for (i = 0; i < p->sizelocvars && p->locvars[i].startpc <= pc; i++) {
-    if (pc <= p->locvars[i].endpc - 1 && slot-- == 0) {
-      for (j = 0; j <= i; j++)
-        count += p->locvars[j].varname == p->locvars[i].varname;
-      return count;
+    if (pc <= p->locvars[i].endpc && slot-- == 0) {
+      set_integer(L, "place", i + 1);
+      lua_pushboolean(L, p->locvars[i].endpc == p->sizecode);
+      lua_setfield(L, -2, "is_outermost");
+      return;
     }
   }
-  return 1;
 }
 
 /* `pc` is the instruction of `parent` that follows the one that makes a function from p. */
@@ -162,8 +184,8 @@ static void push_outline (lua_State *L, Proto *p, const Proto *parent, int pc) {
     lua_setfield(L, -2, "name");
     if (!upvalue->instack)
       set_integer(L, "inherited", upvalue->idx + 1);
-    else
-      set_integer(L, "namesakes", parent != NULL ? namesakes(parent, upvalue->idx, pc) : 1);
+    else if (parent != NULL)
+      set_local(L, parent, upvalue->idx, pc);
     lua_rawseti(L, -2, i + 1);
   }
   lua_setfield(L, -2, "upvalues");
@@ -188,8 +210,8 @@ static int outline (lua_State *L) {
 int hotwick_open_internals (lua_State *L) {
   static const luaL_Reg functions[] = {
     {"objects", objects}, {"prototype", prototype}, {"instantiate", instantiate},
-    {"forward", forward}, {"latest", latest}, {"outline", outline},
-    {"open_math", luaopen_math}, {NULL, NULL}
+    {"forward", forward}, {"latest", latest}, {"outline", outline}, {"watch", watch},
+    {"from_chunks", from_chunks}, {"open_math", luaopen_math}, {NULL, NULL}
   };
   luaL_newlib(L, functions);
   return 1;

@@ -49,16 +49,29 @@ pub struct Reloaded {
 pub struct ScriptError(pub String);
 
 const ENGINE_LUA: &[(&str, &str)] = &[
+    ("alignment", include_str!("lua/alignment.lua")),
     ("declared", include_str!("lua/declared.lua")),
+    ("forwarding", include_str!("lua/forwarding.lua")),
     ("graph", include_str!("lua/graph.lua")),
     ("heap", include_str!("lua/heap.lua")),
+    ("inputs", include_str!("lua/inputs.lua")),
+    ("landmarks", include_str!("lua/landmarks.lua")),
+    ("lists", include_str!("lua/lists.lua")),
     ("merge", include_str!("lua/merge.lua")),
+    ("migration", include_str!("lua/migration.lua")),
     ("modules", include_str!("lua/modules.lua")),
     ("outline", include_str!("lua/outline.lua")),
     ("pairing", include_str!("lua/pairing.lua")),
+    ("progress", include_str!("lua/progress.lua")),
+    ("records", include_str!("lua/records.lua")),
+    ("registries", include_str!("lua/registries.lua")),
     ("rehearsal", include_str!("lua/rehearsal.lua")),
     ("reload", include_str!("lua/reload.lua")),
+    ("retired", include_str!("lua/retired.lua")),
     ("sandbox", include_str!("lua/sandbox.lua")),
+    ("scope", include_str!("lua/scope.lua")),
+    ("trace", include_str!("lua/trace.lua")),
+    ("versions", include_str!("lua/versions.lua")),
 ];
 
 impl Host {

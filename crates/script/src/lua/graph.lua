@@ -2,6 +2,7 @@
 -- and variables. A table's edges are its fields, a function's are the variables that it captures,
 -- and a variable's one edge is its value.
 
+local declared = require("declared")
 local internals = require("internals")
 local outline = require("outline")
 
@@ -15,8 +16,8 @@ local outline = require("outline")
 ---@field variables table<lightuserdata, Variable>
 ---@field is_variable table<table, true>
 ---@field top_level table<string, Variable|false> By name; false if there are several.
----@field singletons table<table, function|false> By identity; false if there are several.
-local Graph = { VALUE = {} }
+---@field singletons table<integer, function|false> By identity; false if there are several.
+local Graph = {}
 Graph.__index = Graph
 
 ---@param value any
@@ -27,7 +28,7 @@ end
 
 ---What two functions share if they are versions of the same code.
 ---@param closure function
----@return table|string
+---@return integer|string
 function Graph.identity(closure)
     local node = outline.of_function(closure)
     if node then
@@ -44,14 +45,14 @@ function Graph.read(variable)
 end
 
 ---@param found table Holds false under a key that has had several values.
----@param key string|table
+---@param key string|integer
 ---@param value Variable|function
 local function note_unique(found, key, value)
     found[key] = (found[key] == nil or rawequal(found[key], value)) and value
 end
 
----@param functions function[] All of the realm's functions.
----@param from_top_level table<any, true> Those that a top level made.
+---@param functions function[] Those of the realm's functions that matter.
+---@param from_top_level table<any, string> Those that a top level made.
 ---@return Graph
 function Graph.new(functions, from_top_level)
     local graph = setmetatable({ variables = {}, is_variable = {}, top_level = {}, singletons = {} }, Graph)
@@ -94,6 +95,13 @@ function Graph:captures(closure)
     return captures
 end
 
+---What `declared` knows a table or a variable by.
+---@param node table
+---@return table|lightuserdata
+function Graph:holder(node)
+    return self.is_variable[node] and node.id or node
+end
+
 ---A node's edges, to be read with `next` and `rawget`. A table's metatable is not among them.
 ---@param node table|function
 ---@return table
@@ -101,7 +109,7 @@ function Graph:edges(node)
     if type(node) == "function" then
         return self:captures(node)
     end
-    return self.is_variable[node] and { [Graph.VALUE] = Graph.read(node) } or node
+    return self.is_variable[node] and { [declared.WHOLE] = Graph.read(node) } or node
 end
 
 return Graph

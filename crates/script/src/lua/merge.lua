@@ -3,10 +3,16 @@
 -- Where both changed a value, the game's stays.
 
 local Graph = require("graph")
+local Trace = require("trace")
 local declared = require("declared")
+local heap = require("heap")
 local internals = require("internals")
-local outline = require("outline")
+local lists = require("lists")
 local pairing = require("pairing")
+local registries = require("registries")
+local retired = require("retired")
+
+local identical, WHOLE = heap.identical, declared.WHOLE
 
 ---@class Merge
 ---@field before Rehearsal
@@ -15,117 +21,161 @@ local pairing = require("pairing")
 ---@field new_of table<any, any> From old objects to new ones.
 ---@field old_of table<any, any> From new objects to old ones.
 ---@field live_of table<any, any> From old and new objects to the running game's.
+---@field replaced table<function, function> The new function in each place that the game's has left.
+---@field conflicts { module: string, name: string }[] The author's changes that gave way to the game's.
 local Merge = {}
 Merge.__index = Merge
-
----Equal, where 1 and 1.0 differ and NaN is NaN.
----@param a any
----@param b any
----@return boolean
-local function identical(a, b)
-    if math.type(a) and math.type(a) == math.type(b) then
-        return a == b or a ~= a and b ~= b
-    end
-    return not math.type(a) and rawequal(a, b)
-end
 
 ---@param before Rehearsal
 ---@param after Rehearsal
 ---@param realm Realm
----@param functions function[]
+---@param graph Graph
 ---@return Merge
-function Merge.new(before, after, realm, functions)
-    local graph = Graph.new(functions, declared.objects)
-    local new_of, old_of = pairing.with_new(before, after), {}
-    local live_of = pairing.with_live(before, realm, graph)
-    for old, new in pairs(new_of) do
-        old_of[new], live_of[new] = old, live_of[old]
+function Merge.new(before, after, realm, graph)
+    for _, rehearsal in ipairs({ before, after }) do
+        for _, closure in ipairs(rehearsal.functions) do
+            for index = 1, select(2, internals.prototype(closure)) do
+                rehearsal.graph:variable(closure, index)
+            end
+        end
     end
-    for environment in pairs(after.borrowed) do
-        live_of[environment] = realm.globals
+    registries.include_drafts(before, after)
+    local merge = { before = before, after = after, graph = graph, replaced = {}, conflicts = {} }
+    merge.new_of, merge.old_of, merge.live_of = {}, {}, pairing.with_live(before, realm, graph)
+    setmetatable(merge, Merge)
+    for old, new in pairs(pairing.with_new(before, after)) do
+        merge:link(old, merge.live_of[old], new)
     end
-    local merge = { before = before, after = after, graph = graph }
-    merge.new_of, merge.old_of, merge.live_of = new_of, old_of, live_of
-    return setmetatable(merge, Merge)
+    registries.share(merge)
+    retired.recall(merge)
+    return merge
 end
 
----A new value as the game will hold it: its own object if it has a counterpart.
----@param value any
----@return any
-function Merge:adopted(value)
-    return self.live_of[value] or value
-end
-
----@param old any
----@param live any
----@return boolean
-function Merge:is_untouched(old, live)
-    return identical(self.live_of[old] or old, live)
-end
-
----Whether the author changed a value that the game has not.
 ---@param old any
 ---@param live any
 ---@param new any
----@return boolean
-function Merge:takes(old, live, new)
-    return not identical(self.new_of[old] or old, new) and self:is_untouched(old, live)
+function Merge:link(old, live, new)
+    self.new_of[old], self.old_of[new], self.live_of[old], self.live_of[new] = new, old, live, live
 end
 
----A list that the game has changed keeps its entries in place, gains new ones at its end, and loses
----the objects that are no longer declared.
+---A rehearsed value as the game will hold it: its own object if it has a counterpart.
+---@param value any
+---@return any
+function Merge:adopted(value)
+    return self.live_of[value] or self.new_of[value] or value
+end
+
+---@param is_kept any
+---@param value any Which may be false.
+---@return any
+local function if_kept(is_kept, value)
+    if is_kept then
+        return value
+    end
+    return nil
+end
+
+---Settles one field or variable.
+---@param holder table|lightuserdata The game's table, or its variable's id.
+---@param key any
+---@param old any
+---@param live any
+---@param new any
+---@param module string
+---@return any value
+---@return boolean? is_conflict
+function Merge:settle(holder, key, old, live, new, module)
+    local was, is = self:adopted(old), self:adopted(new)
+    if identical(was, is) then
+        return live
+    end
+    -- A top level that read the game's progress may have declared something else at the time.
+    local first = declared.first(holder, key)
+    local is_kept = self.after.made[new] or Trace.follows_game(self.after.realm.loads[module])
+    declared.note(holder, key, if_kept(is_kept, is))
+    if identical(was, live) or first ~= nil and identical(first, live) then
+        if self.before.made[old] and type(live) == "function" and self.after.made[is] and type(is) == "function" then
+            self.replaced[live] = is
+        end
+        return is
+    end
+    return live, is ~= nil and type(is) ~= "userdata" and type(is) ~= "thread" and not identical(is, live)
+end
+
+---@param entries any[]
+---@return any[] entries
+function Merge:adopt_entries(entries)
+    for index, entry in ipairs(entries) do
+        entries[index] = self:adopted(entry)
+    end
+    return entries
+end
+
+---@param a any[]
+---@param b any[]
+---@return boolean
+local function same_entries(a, b)
+    for index = 1, math.max(#a, #b) do
+        if not identical(a[index], b[index]) then
+            return false
+        end
+    end
+    return true
+end
+
 ---@param old table
 ---@param live table
 ---@param new table
 ---@return integer count How many leading keys that settled.
 function Merge:list(old, live, new)
-    local length, touched = rawlen(old), rawlen(old) ~= rawlen(live)
-    for index = 1, length ~= rawlen(new) and length or 0 do
-        touched = touched or not self:is_untouched(rawget(old, index), rawget(live, index))
-    end
-    if not touched then
+    if rawget(old, 1) == nil and rawget(new, 1) == nil then
         return 0
     end
-    local dropped, kept = {}, 0
+    for _, key in pairs(declared.list_keys(old, self.before.made)) do
+        declared.note(live, key, nil)
+    end
+    for index, key in pairs(declared.list_keys(new, self.after.made)) do
+        declared.note(live, key, self:adopted(rawget(new, index)))
+    end
+    local was, is = self:adopt_entries(lists.entries(old)), self:adopt_entries(lists.entries(new))
+    local length = math.max(#was, #is)
+    if same_entries(was, is) then
+        return length
+    end
+    local held = lists.entries(live)
+    for index = #held + 1, length do
+        if rawget(live, index) ~= nil then
+            return 0 -- The game has made a hole, so to it these are keys like any others.
+        end
+    end
+    local is_untouched = #held == #was
+    for index = 1, is_untouched and #was or 0 do
+        local entry = held[index]
+        is_untouched = is_untouched and (identical(was[index], entry) or identical(declared.first(live, index), entry))
+    end
+    lists.replace(live, is_untouched and is or lists.merge(was, held, is))
     for index = 1, length do
-        local entry = rawget(old, index)
-        if self.live_of[entry] and not self.new_of[entry] then
-            dropped[self.live_of[entry]] = true
-        end
+        local is_kept = not self.after.made[rawget(new, index)] and declared.first(live, index) ~= nil
+        declared.note(live, index, if_kept(is_kept, is[index]))
     end
-    for index = 1, next(dropped) and rawlen(live) or 0 do
-        local entry = rawget(live, index)
-        rawset(live, index, nil)
-        if not dropped[entry] then
-            kept = kept + 1
-            rawset(live, kept, entry)
-        end
-    end
-    for index = 1, rawlen(new) do
-        local entry = rawget(new, index)
-        local is_object = self.after.made[entry]
-        if is_object and not self.old_of[entry] or not is_object and index > length then
-            rawset(live, rawlen(live) + 1, self:adopted(entry))
-        end
-    end
-    return math.max(length, rawlen(new))
+    return length
 end
 
 ---@param old table
 ---@param live table
 ---@param new table
 function Merge:table(old, live, new)
-    local settled, has_unknown_keys = self:list(old, live, new), false
+    local settled, has_unknown_keys, module = self:list(old, live, new), false, self.after.made[new]
     ---@param key any
     ---@param old_value any
     ---@param new_value any
     local function field(key, old_value, new_value)
-        local in_list = math.type(key) == "integer" and key >= 1 and key <= settled
-        if not in_list and self:takes(old_value, rawget(live, key), new_value) then
-            rawset(live, key, self:adopted(new_value))
-        end
-        if type(old_value) == "table" or type(new_value) == "table" then
-            declared.note_field(live, key, self:adopted(new_value))
+        if math.type(key) ~= "integer" or key < 1 or key > settled then
+            local value, is_conflict = self:settle(live, key, old_value, rawget(live, key), new_value, module)
+            rawset(live, key, value)
+            if is_conflict and type(key) == "string" then
+                table.insert(self.conflicts, { module = module, name = key })
+            end
         end
     end
     for key, value in next, old do
@@ -142,121 +192,100 @@ function Merge:table(old, live, new)
             field(self:adopted(key), nil, value)
         end
     end
-    local metatable = debug.getmetatable(new)
-    if self:takes(debug.getmetatable(old), debug.getmetatable(live), metatable) then
-        debug.setmetatable(live, self:adopted(metatable))
+    local was, is = self:adopted(debug.getmetatable(old)), self:adopted(debug.getmetatable(new))
+    if not rawequal(was, is) and rawequal(was, debug.getmetatable(live)) then
+        debug.setmetatable(live, is)
     end
 end
 
 ---Points a table that only the new code declares at the game's objects.
 ---@param object table
 function Merge:adopt_table(object)
-    local moved = {}
+    local made, moved = self.after.made, {}
+    local keys, is_whole = declared.list_keys(object, made), Trace.follows_game(self.after.realm.loads[made[object]])
     for key, value in next, object do
+        if is_whole or made[value] then
+            declared.note(object, keys[key] or self:adopted(key), self:adopted(value))
+        end
         if self.live_of[key] then
             moved[self.live_of[key]] = value
             rawset(object, key, nil)
         else
             rawset(object, key, self:adopted(value))
-            declared.note_field(object, key, self:adopted(value))
         end
     end
     for key, value in next, moved do
         rawset(object, key, self:adopted(value))
     end
     debug.setmetatable(object, self:adopted(debug.getmetatable(object)))
-    declared.objects[object] = true
+    declared.objects[object] = made[object]
 end
 
 ---@param closure function
 ---@param index integer
 ---@param variable Variable
 function Merge:capture(closure, index, variable)
-    variable = self:adopted(variable)
+    variable = self.live_of[variable] or variable
     debug.upvaluejoin(closure, index, variable.closure, variable.index)
 end
 
-function Merge:variables()
+---@param new Variable
+function Merge:variable(new)
+    local live, module = self.live_of[new], self.after.made[new.closure]
+    local value, is_conflict = Graph.read(new), false
+    if live then
+        value, is_conflict = self:settle(live.id, WHOLE, Graph.read(self.old_of[new]), Graph.read(live), value, module)
+    else
+        local is_kept = self.after.made[value] or Trace.follows_game(self.after.realm.loads[module])
+        value = self:adopted(value)
+        declared.note(new.id, WHOLE, if_kept(is_kept, value))
+    end
+    debug.setupvalue((live or new).closure, (live or new).index, value)
+    if is_conflict then
+        table.insert(self.conflicts, { module = module, name = (debug.getupvalue(new.closure, new.index)) })
+    end
+end
+
+---Brings the record of what late top levels wrote up to date.
+---@param written table<table|lightuserdata, table<any, string>> The running game's.
+function Merge:note_writes(written)
+    for holder, writers in pairs(self.after.realm.trace.written) do
+        holder = self.graph:holder(self:adopted(self.after.graph.variables[holder] or holder))
+        holder = self.after.graph:holder(holder)
+        written[holder] = written[holder] or {}
+        for key, module in pairs(writers) do
+            written[holder][key] = module
+        end
+    end
+end
+
+---Changes the game's tables and variables. Its functions are left to `forwarding`.
+function Merge:apply()
+    retired.remember(self)
     for _, new in pairs(self.after.graph.variables) do
-        local live, value = self.live_of[new], Graph.read(new)
-        if not live or self:takes(Graph.read(self.old_of[new]), Graph.read(live), value) then
-            debug.setupvalue((live or new).closure, (live or new).index, self:adopted(value))
-        end
-        declared.note_variable((live or new).id, self:adopted(value))
+        self:variable(new)
     end
-end
-
----A version of `closure` with the code of `node`, or the variable that keeps it from having one.
----@param closure function
----@param node Outline
----@param rehearsed? function
----@return function?, string?
-function Merge:rebuild(closure, node, rehearsed)
-    local own = self.graph:captures(closure)
-    local fresh = rehearsed and self.after.graph:captures(rehearsed) or {}
-    local newer = internals.instantiate(node.prototype)
-    for index, name in ipairs(node.variables) do
-        local variable = own[name] or fresh[name] or self.after.graph.top_level[name]
-        if not variable then
-            return nil, node.upvalues[index].name
-        end
-        self:capture(newer, index, variable)
-    end
-    return newer
-end
-
----Works out each function's newer version, without switching to it yet.
----@param functions function[]
----@param newest table<table, Outline> By identity.
----@return table<function, function> newer
----@return table<Outline, string> stuck For code that some function cannot take, the variable it lacks.
-function Merge:newer_functions(functions, newest)
-    local rehearsed, rebuilt, newer, stuck = {}, {}, {}, {}
-    for _, new in ipairs(self.after.functions) do
+    for _, new in ipairs(self.after.tables) do
         if self.live_of[new] then
-            rehearsed[internals.latest(self.live_of[new])] = new
+            self:table(self.old_of[new], self.live_of[new], new)
+        else
+            self:adopt_table(new)
         end
     end
-    for _, closure in ipairs(functions) do
-        local latest, node = internals.latest(closure), outline.of_function(closure)
-        local target = node and newest[node.identity]
-        if target and target ~= node and rebuilt[latest] == nil then
-            local built, lacking = self:rebuild(latest, target, rehearsed[latest])
-            rebuilt[latest], stuck[target] = built or false, lacking or stuck[target]
-        end
-        newer[closure] = rebuilt[latest] or nil
-    end
-    return newer, stuck
 end
 
----@param functions function[]
----@param newest table<table, Outline>
----@return table<function, function>, table<Outline, string>
-function Merge:apply(functions, newest)
+---Gives the game the functions that only the new code declares. Nothing may read the new rehearsal's
+---variables after this, since they are reached through those functions.
+function Merge:adopt_functions()
     local after = self.after
-    for _, closure in ipairs(after.functions) do
-        for index = 1, select(2, internals.prototype(closure)) do
-            after.graph:variable(closure, index)
-        end
-    end
-    self:variables()
-    for _, new in ipairs(after.tables) do
-        if not self.live_of[new] then
-            self:adopt_table(new)
-        elseif self.old_of[new] and not after.borrowed[new] then
-            self:table(self.old_of[new], self.live_of[new], new)
-        end
-    end
-    local newer, stuck = self:newer_functions(functions, newest)
     for _, closure in ipairs(after.functions) do
         if not self.live_of[closure] then
             for index = 1, select(2, internals.prototype(closure)) do
                 self:capture(closure, index, after.graph:variable(closure, index))
             end
-            declared.objects[closure] = true
+            declared.objects[closure] = after.made[closure]
         end
     end
-    return newer, stuck
 end
 
 return Merge

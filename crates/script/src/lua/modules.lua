@@ -1,6 +1,8 @@
 -- `require`. Modules load into a realm: the live one, or one that a reload rehearses in.
 
+local Trace = require("trace")
 local declared = require("declared")
+local inputs = require("inputs")
 local internals = require("internals")
 ---@type Natives
 local natives = require("natives")
@@ -23,6 +25,7 @@ local sandbox = require("sandbox")
 ---@field path string
 ---@field source string
 ---@field chunk function
+---@field is_deleted? boolean
 
 ---@class Realm
 ---@field globals table
@@ -30,16 +33,20 @@ local sandbox = require("sandbox")
 ---@field preload table<string, function>
 ---@field string table What `("text"):method()` looks in.
 ---@field files table<string, File> By module name.
----@field entries string[] The modules that were required from outside any top level, in order.
+---@field loads table<string, Load> By module name.
+---@field trace Trace
+---@field is_late boolean Whether anything but top levels has run.
 ---@field loading string[] The modules whose top levels are running.
 ---@field find fun(name: string): File?, string?
----@field environment? fun(name: string): table? Gives a module other globals than the realm's.
+---@field borrow? fun(name: string): any Gives a module that need not be loaded.
 ---@field is_quiet? fun(name: string): boolean
 
 local modules = {}
 
 ---@type Realm
 local current
+
+local loads_begun = 0
 
 ---The files that could hold a module, in the order that they are tried.
 ---@param name string
@@ -86,28 +93,113 @@ function modules.read(name, known)
 end
 
 ---@param realm Realm
----@param name string
+---@param load Load
 ---@param loader function
 ---@param path string
 ---@return any
-local function run_top_level(realm, name, loader, path)
-    local was_quiet = sandbox.quiet
-    sandbox.quiet = realm.is_quiet ~= nil and realm.is_quiet(name)
-    table.insert(realm.loading, name)
+local function run_top_level(realm, load, loader, path)
+    local was_quiet, value = sandbox.quiet, nil
+    sandbox.quiet = realm.is_quiet ~= nil and realm.is_quiet(load.name)
+    table.insert(realm.loading, load.name)
     natives.change_load_depth(1)
     local _ <close> = setmetatable({}, {
         __close = function()
+            realm.trace:pause()
             natives.change_load_depth(-1)
             table.remove(realm.loading)
             sandbox.quiet = was_quiet
         end,
     })
-    local value
     -- As in stock Lua a top level may not yield, and nothing can yield through gsub.
     local _ = string.gsub(" ", " ", function()
-        value = loader(name, path)
+        realm.trace:resume(load)
+        value = loader(load.name, path)
     end)
     return value
+end
+
+---Whether a script that is no module has set a global.
+---@param realm Realm
+---@return boolean
+local function has_own_globals(realm)
+    for name in next, realm.globals do
+        if not realm.trace.standard["_G." .. tostring(name)] then
+            return true
+        end
+    end
+    return false
+end
+
+---@param realm Realm
+---@param name string
+---@param parent? Load
+---@return string? path Nil if there is no such module.
+local function load_module(realm, name, parent)
+    local loader, path, file = realm.preload[name], ":preload:", nil
+    if not loader then
+        local mistake
+        file, mistake = realm.find(name)
+        if not file then
+            return mistake and error(mistake, 0)
+        end
+        loader, path = internals.instantiate((internals.prototype(file.chunk))), file.path
+        debug.setupvalue(loader, 1, realm.globals)
+        Trace.authors["@" .. path] = name
+    end
+    if realm == modules.live and not parent and not realm.is_late then
+        realm.is_late = next(realm.loads) ~= nil or has_own_globals(realm)
+    end
+    loads_begun = loads_begun + 1
+    ---@type Load
+    local load = {
+        name = name,
+        parent = parent and parent.name,
+        position = loads_begun,
+        is_late = realm.is_late,
+        is_opaque = not file,
+        reads = { _G = true },
+        writes = {},
+        inputs = {},
+    }
+    realm.loads[name] = load
+    local value = run_top_level(realm, load, loader, path)
+    if value ~= nil then
+        realm.loaded[name] = value
+    elseif realm.loaded[name] == nil then
+        realm.loaded[name] = true
+    end
+    realm.files[name] = file
+    if realm == modules.live and not parent then
+        declared.note_all(realm.trace, function(owner)
+            return Trace.follows_game(realm.loads[owner])
+        end)
+    end
+    return path
+end
+
+---Loads a module, keeping what it does apart from what the top level that requires it does.
+---@param realm Realm
+---@param name string
+---@return string? path
+local function load_apart(realm, name)
+    local parent, ok = realm.trace:pause(), false
+    local result
+    do
+        local _ <close> = setmetatable({}, {
+            __close = function()
+                realm.trace:resume(parent)
+                -- What a failed top level did is known only through the one that survives it.
+                Trace.depend_on(not ok and name or nil)
+            end,
+        })
+        if select(2, coroutine.running()) then
+            ok, result = true, load_module(realm, name, parent)
+        else
+            -- An error that ends a coroutine closes none of its variables.
+            ok, result = pcall(load_module, realm, name, parent)
+        end
+    end
+    return not ok and error(result, 0) or result
 end
 
 ---@param name string
@@ -118,42 +210,24 @@ function modules.require(name)
     end
     local realm = current
     name = string.gsub(name, "[/\\]", ".")
-    local known = realm.loaded[name] or natives.engine[name]
-    if known then
-        return known
-    end
-    for index, outer in ipairs(realm.loading) do
-        if outer == name then
-            local cycle = table.concat(realm.loading, " -> ", index)
-            error(string.format("modules require each other: %s -> %s", cycle, name), 2)
+    local value, path = realm.loaded[name] or natives.engine[name] or realm.borrow and realm.borrow(name), nil
+    if not value then
+        for index, outer in ipairs(realm.loading) do
+            if outer == name then
+                local cycle = table.concat(realm.loading, " -> ", index)
+                error(string.format("modules require each other: %s -> %s", cycle, name), 2)
+            end
         end
-    end
-
-    local marker, outermost = {}, #realm.loading == 0
-    local loader, path, file = realm.preload[name], ":preload:", nil
-    if not loader then
-        local mistake
-        file, mistake = realm.find(name)
-        if not file then
-            error(mistake or not_found(name), mistake and 0 or 2)
+        path = load_apart(realm, name)
+        if not path then
+            error(not_found(name), 2)
         end
-        loader, path = internals.instantiate((internals.prototype(file.chunk))), file.path
-        debug.setupvalue(loader, 1, realm.environment and realm.environment(name) or realm.globals)
+        value = realm.loaded[name]
     end
-    local value = run_top_level(realm, name, loader, path)
-    if value ~= nil then
-        realm.loaded[name] = value
-    elseif realm.loaded[name] == nil then
-        realm.loaded[name] = true
+    if type(value) ~= "table" and value ~= true then
+        Trace.depend_on(name)
     end
-    if file and outermost and not realm.files[name] then
-        table.insert(realm.entries, name)
-    end
-    realm.files[name] = file
-    if outermost and realm == modules.live then
-        declared.since(marker, realm.globals)
-    end
-    return realm.loaded[name], path
+    return value, path
 end
 
 -- Bytecode is refused, since Lua does not verify it.
@@ -170,17 +244,22 @@ local function load_text(chunk, name, _, ...)
 end
 
 ---@param find fun(name: string): File?, string?
+---@param owners table<table|function, string> Gains what the realm's top levels make.
 ---@return Realm
-function modules.new_realm(find)
+function modules.new_realm(find, owners)
+    local marker = {}
     local globals = sandbox.new_globals({ load = load_text, require = modules.require })
+    local trace = Trace.new(globals, marker, owners)
     return {
         globals = globals,
         loaded = globals.package.loaded,
         preload = globals.package.preload,
         string = globals.string,
         files = {},
-        entries = {},
+        loads = {},
         loading = {},
+        trace = trace,
+        is_late = false,
         find = find,
     }
 end
@@ -194,9 +273,11 @@ function modules.enter(realm)
     rawset(string_metatable, "__index", realm.string)
 end
 
-local marker = {}
-modules.live = modules.new_realm(modules.read)
-declared.since(marker, modules.live.globals)
+inputs.install(natives.engine)
+modules.live = modules.new_realm(modules.read, declared.objects)
+declared.note_all(modules.live.trace, function()
+    return false
+end)
 modules.enter(modules.live)
 
 return modules

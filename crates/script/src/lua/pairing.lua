@@ -5,6 +5,7 @@
 local Graph = require("graph")
 local declared = require("declared")
 local outline = require("outline")
+local records = require("records")
 
 local pairing = {}
 
@@ -28,9 +29,10 @@ end
 ---@param from Rehearsal
 ---@param realm Realm
 ---@param graph Graph
+---@param roots table<table, table> Counterparts that are known already.
 ---@param judge Judge
 ---@return table<any, any>
-local function pair(from, realm, graph, judge)
+local function pair(from, realm, graph, roots, judge)
     local counterpart, taken = {}, {}
     local queues, heads = { {}, {}, {} }, { 1, 1, 1 }
     ---Edges whose key is an object that has no counterpart yet, by that key.
@@ -93,6 +95,10 @@ local function pair(from, realm, graph, judge)
         end
     end
 
+    for node, other in pairs(roots) do
+        accept(node, other)
+        taken[other] = nil -- It may be declared as well as written to.
+    end
     propose(from.realm.globals, realm.globals, SURE)
     for name, value in next, from.realm.loaded do
         propose(value, rawget(realm.loaded, name), SURE)
@@ -126,13 +132,24 @@ end
 ---@param graph Graph
 ---@return table<any, any>
 function pairing.with_live(before, realm, graph)
-    return pair(before, realm, graph, function(parent, live, key, _, found)
-        local first = graph.is_variable[live] and declared.variables[live.id]
-            or (declared.children[live] or {})[key]
-        if first or type(parent) == "function" then
-            return first or found, SURE
+    local roots, list_keys = {}, {}
+    for live, draft in pairs(before.drafts) do
+        roots[draft] = live
+    end
+    return pair(before, realm, graph, roots, function(parent, live, key, _, found)
+        if type(parent) == "function" then
+            return found, SURE
         end
-        return declared.objects[found] and found or nil, DOUBTFUL
+        local list_key
+        if math.type(key) == "integer" then
+            list_keys[parent] = list_keys[parent] or declared.list_keys(parent, before.made)
+            list_key = list_keys[parent][key]
+        end
+        local first = declared.first(graph:holder(live), list_key or key)
+        if first or list_key then
+            return first, SURE
+        end
+        return found and declared.has_part_in(found) and found or nil, DOUBTFUL
     end)
 end
 
@@ -184,20 +201,27 @@ end
 ---@return table<any, any>
 function pairing.with_new(before, after)
     local old_counts, new_counts = count_references(before), count_references(after)
-    return pair(before, after.realm, after.graph, function(parent, new, key, child, found)
+    local roots, moves = {}, {}
+    for live, draft in pairs(before.drafts) do
+        roots[draft] = after.drafts[live]
+    end
+    return pair(before, after.realm, after.graph, roots, function(parent, new, key, child, found)
         if type(parent) == "function" then
             return found, SURE
         end
-        -- Entries added to or taken from a list move those after them.
-        if math.type(key) == "integer" and not alike(child, found) then
-            local moved = rawget(new, key + rawlen(new) - rawlen(parent))
-            found = alike(child, moved) and moved or found
+        local is_entry = false
+        if math.type(key) == "integer" then
+            moves[parent] = moves[parent] or records.moves(parent, new, before, after)
+            is_entry = moves[parent][key] ~= nil
+            if is_entry then
+                found = moves[parent][key] and rawget(new, moves[parent][key])
+            end
         end
         if not after.made[found] then
             return nil, DOUBTFUL
         end
         local only_way = old_counts[child] == 1 or new_counts[found] == 1
-        return found, alike(child, found) and SURE or only_way and LIKELY or DOUBTFUL
+        return found, not is_entry and alike(child, found) and SURE or only_way and LIKELY or DOUBTFUL
     end)
 end
 

@@ -1,49 +1,39 @@
--- Runs every loaded module's top level again, in a realm of its own, to see what it declares.
+-- Runs modules' top levels again, in a realm of its own, to see what they declare. A module outside
+-- the scope is lent by the running game, and whatever is written to the game's objects is undone.
 
 local Graph = require("graph")
+local Progress = require("progress")
 local heap = require("heap")
+local inputs = require("inputs")
 local internals = require("internals")
 local modules = require("modules")
+---@type Natives
+local natives = require("natives")
 local outline = require("outline")
 
 ---@class Rehearsal
 ---@field realm Realm
 ---@field tables table[] What the top levels made.
 ---@field functions function[]
----@field made table<any, true> The same, as a set.
+---@field made table<any, string> The same, with the module that made each.
 ---@field graph Graph
 ---@field failures table<string, string> Errors, by the module that was being required.
----@field tried table<string, true> The modules whose top levels began.
----@field borrowed table<table, true> The environments of the modules that read the running game.
+---@field drafts table<table, table> For each of the game's tables that was written to, what it became.
+---@field instalments table<string, Instalment>
+---@field printed string
 
 ---@class RehearsalPlan
 ---@field order string[] The modules to require.
----@field find fun(name: string): File?, string?
+---@field scope Scope
+---@field live Graph
+---@field find fun(name: string, requirer?: string): File?, string?
 ---@field is_quiet fun(name: string): boolean
----@field needs_game table<string, true> Modules that load only once the game is under way.
+---@field has_old_data? boolean
+---@field instalments? table<string, Instalment> The game's progress, if it has been found already.
 
 local rehearsal = {}
 
----Globals that read from the running game, and write to the rehearsal.
----@param realm Realm
----@return table
-local function borrowed_environment(realm)
-    local live, written = modules.live, {}
-    written.require = function(name)
-        return live.loaded[name] or modules.require(name)
-    end
-    return setmetatable({}, {
-        __index = function(_, name)
-            if written[name] == nil then
-                return live.globals[name]
-            end
-            return written[name]
-        end,
-        __newindex = function(_, name, value)
-            written[name], realm.globals[name] = value, value
-        end,
-    })
-end
+local live = modules.live
 
 ---Every rehearsal draws the same random numbers, and none from the game's sequence.
 ---@return fun() restore
@@ -62,60 +52,67 @@ local function isolate_random()
 end
 
 ---@param plan RehearsalPlan
+---@return Realm
+local function new_realm(plan)
+    local realm
+    realm = modules.new_realm(function(name)
+        local file, mistake = plan.find(name, realm.loading[#realm.loading])
+        if file then
+            outline.of(name, file)
+        end
+        return file, mistake
+    end, {})
+    realm.is_quiet, realm.trace.undo = plan.is_quiet, heap.new_undo()
+    function realm.borrow(name)
+        local file = live.files[name]
+        return file and not file.is_deleted and not plan.scope:has(name) and live.loaded[name] or nil
+    end
+    return realm
+end
+
+---@param plan RehearsalPlan
 ---@return Rehearsal
 function rehearsal.run(plan)
-    local restore_heap = next(plan.needs_game) and heap.save()
+    local realm, failures, printed, write = new_realm(plan), {}, {}, natives.write
+    local progress, trace = Progress.new(realm, plan.live, plan.instalments), realm.trace
     local restore_random = isolate_random()
-    local failures, borrowed, tried = {}, {}, {}
-    local marker = {}
-    local realm = modules.new_realm(plan.find)
-    realm.is_quiet = plan.is_quiet
-    function realm.environment(name)
-        tried[name] = true
-        local environment = plan.needs_game[name] and borrowed_environment(realm)
-        if environment then
-            borrowed[environment] = true
-        end
-        return environment
+    inputs.replayed = plan.has_old_data and live.loads or nil
+    function natives.write(text)
+        table.insert(printed, text)
     end
-
     modules.enter(realm)
-    for _, name in ipairs(plan.order) do
-        if not tried[name] and plan.find(name) then
-            local ok, failure = pcall(modules.require, name)
-            failures[name] = not ok and tostring(failure) or nil
+    local drafts
+    do
+        local _ <close> = setmetatable({}, {
+            __close = function()
+                drafts = trace.undo:restore(trace.owners)
+                modules.enter(live)
+                natives.write, inputs.replayed = write, nil
+                restore_random()
+            end,
+        })
+        for _, name in ipairs(plan.order) do
+            if not realm.loads[name] then
+                if live.loads[name].is_late then
+                    realm.is_late = true
+                    progress:catch_up(name)
+                end
+                local ok, failure = pcall(modules.require, name)
+                failures[name] = not ok and tostring(failure) or nil
+            end
         end
     end
-    modules.enter(modules.live)
-    restore_random()
-
-    local tables, closures = internals.objects("table", marker), internals.objects("function", marker)
-    if restore_heap then
-        restore_heap()
-    end
-    for name, file in pairs(realm.files) do
-        outline.of(name, file)
-    end
-    local functions, made = {}, {}
-    for _, closure in ipairs(closures) do
-        -- The engine's own functions hold its bookkeeping, which is no part of the game.
-        if outline.of_function(closure) or not string.find(debug.getinfo(closure, "S").source, "^=hotwick/") then
-            table.insert(functions, closure)
-            made[closure] = true
-        end
-    end
-    for _, object in ipairs(tables) do
-        made[object] = true
-    end
+    progress:give_back()
     return {
         realm = realm,
-        tables = tables,
-        functions = functions,
-        made = made,
-        graph = Graph.new(functions, made),
+        tables = trace.tables,
+        functions = trace.functions,
+        made = trace.owners,
+        graph = Graph.new(trace.functions, trace.owners),
         failures = failures,
-        tried = tried,
-        borrowed = borrowed,
+        drafts = drafts,
+        instalments = progress.instalments,
+        printed = table.concat(printed),
     }
 end
 

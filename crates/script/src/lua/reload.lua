@@ -1,197 +1,288 @@
 -- Brings the running game up to date with its scripts, wholly or not at all.
 --
--- The old and the new code are each rehearsed, which touches nothing live, so a failure there needs
--- no undoing. The difference between the two is merged into the game. Then each function whose code
--- changed is forwarded to its new version, wherever it is stored. Only the `on_reload` hooks can
--- fail after that, so the heap is saved first if there are any.
+-- The old and the new code of the modules in `scope` are each rehearsed, which leaves the game as it
+-- was, so a failure there needs no undoing. The difference between the two is merged into the game.
+-- Then each function whose code changed is forwarded to its new version, wherever it is stored. Only
+-- the `on_reload` hooks can fail after that, so the heap is saved first if there are any.
 
+local Graph = require("graph")
 local Merge = require("merge")
+local Scope = require("scope")
+local Trace = require("trace")
+local Versions = require("versions")
+local declared = require("declared")
+local forwarding = require("forwarding")
 local heap = require("heap")
+local inputs = require("inputs")
 local internals = require("internals")
+local migration = require("migration")
 local modules = require("modules")
+---@type Natives
+local natives = require("natives")
 local outline = require("outline")
 local rehearsal = require("rehearsal")
 
 local live = modules.live
 
----The newest version of each loaded module, and the names of those that differ.
----@return table<string, File>, string[]
-local function read_changes()
-    local files, changed = {}, {}
+---A scope that has had to grow this often becomes the whole game.
+local MOST_ATTEMPTS = 3
+local MOST_CONFLICTS_NAMED = 8
+
+---@class Change
+---@field files table<string, File> The newest version of each loaded module.
+---@field edited string[] The modules whose text differs.
+---@field deleted string[]
+---@field changed string[] Both, and those whose data differs.
+
+---@return Change
+local function read_change()
+    local change = { files = {}, edited = {}, deleted = {}, changed = {} }
     for name, known in pairs(live.files) do
         local file, mistake = modules.read(name, known)
         if mistake then
             error(mistake, 0)
         end
-        files[name] = file
-        if file ~= known then
-            table.insert(changed, name)
+        local is_gone = not file and not known.is_deleted
+        change.files[name] = file or known
+        if file then
+            known.is_deleted = nil
+        end
+        if is_gone or file and file ~= known then
+            table.insert(is_gone and change.deleted or change.edited, name)
+        end
+        if is_gone or file and file ~= known or inputs.have_changed(live.loads[name]) then
+            table.insert(change.changed, name)
         end
     end
-    table.sort(changed)
-    return files, changed
+    table.sort(change.edited)
+    table.sort(change.deleted)
+    return change
 end
 
----@param files table<string, File>
----@return Rehearsal before, Rehearsal after
-local function rehearse(files)
-    -- A module that no top level requires any more may still be in use, so it comes last.
-    local order = {}
-    for name in pairs(live.files) do
-        table.insert(order, name)
+---@param names string[]
+---@return table<string, true>
+local function set_of(names)
+    local set = {}
+    for _, name in ipairs(names) do
+        set[name] = true
     end
-    table.sort(order)
-    table.move(order, 1, #order, #live.entries + 1)
-    table.move(live.entries, 1, #live.entries, 1, order)
-    ---@type RehearsalPlan
-    local plan = {
-        order = order,
-        needs_game = {},
-        find = function(name)
-            return live.files[name]
-        end,
-        is_quiet = function()
-            return true
-        end,
-    }
-    local before = rehearsal.run(plan)
-    if next(before.failures) then
-        for name in pairs(live.files) do
-            plan.needs_game[name] = not before.realm.files[name] and before.tried[name] or nil
-        end
-        before = rehearsal.run(plan)
-    end
+    return set
+end
 
-    function plan.find(name)
-        if live.files[name] then
-            return files[name]
+---The modules in scope in the order that they first ran, and the game's functions that come from them.
+---@param scope Scope
+---@param all_functions function[]
+---@return string[], function[]
+local function survey(scope, all_functions)
+    local order, chunks = {}, {}
+    for name, file in pairs(live.files) do
+        if scope:has(name) then
+            table.insert(order, name)
+            outline.of(name, file)
         end
-        return modules.read(name)
+    end
+    table.sort(order, function(a, b)
+        return live.loads[a].position < live.loads[b].position
+    end)
+    for chunk, name in pairs(Trace.authors) do
+        chunks[chunk] = scope:has(name)
+    end
+    return order, internals.from_chunks(all_functions, chunks)
+end
+
+---@param plan RehearsalPlan
+---@return Rehearsal
+local function rehearse_old(plan)
+    plan.has_old_data, plan.instalments = true, nil
+    function plan.find(name)
+        return live.files[name]
+    end
+    function plan.is_quiet()
+        return true
+    end
+    local before = rehearsal.run(plan)
+    if next(before.failures) and next(before.instalments) then
+        -- The game may have moved on from a state that a top level needs, and that it began in.
+        plan.instalments = {}
+        local afresh = rehearsal.run(plan)
+        return next(afresh.failures) and before or afresh
+    end
+    return before
+end
+
+---@param plan RehearsalPlan
+---@param change Change
+---@param before Rehearsal
+---@return Rehearsal
+local function rehearse_new(plan, change, before)
+    local changed, deleted = set_of(change.changed), set_of(change.deleted)
+    ---@param name? string
+    ---@return boolean?
+    local function is_deleted(name)
+        return deleted[name] or change.files[name] and change.files[name].is_deleted
+    end
+    plan.has_old_data, plan.instalments = false, before.instalments
+    function plan.find(name, requirer)
+        if not live.files[name] then
+            return modules.read(name)
+        end
+        return (not is_deleted(name) or not requirer or is_deleted(requirer)) and change.files[name] or nil
     end
     function plan.is_quiet(name)
-        return files[name] ~= nil and files[name] == live.files[name]
+        return live.files[name] ~= nil and (deleted[name] or not changed[name])
     end
-    local after = rehearsal.run(plan)
+    return rehearsal.run(plan)
+end
+
+---Whether a module gives another kind of value than before, which all that require it must be given.
+---@param after Rehearsal
+---@return boolean
+local function changes_kind(after)
+    for name in pairs(after.realm.files) do
+        if live.loaded[name] ~= nil and type(live.loaded[name]) ~= type(after.realm.loaded[name]) then
+            return true
+        end
+    end
+    return false
+end
+
+---@param change Change
+---@param plan RehearsalPlan
+---@param before Rehearsal
+---@param after Rehearsal
+local function refuse_mistakes(change, plan, before, after)
+    for _, name in ipairs(change.edited) do
+        local was, is = type(before.realm.loaded[name] or live.loaded[name]), after.realm.loaded[name]
+        if is ~= nil and (was == "table" and type(is) ~= "table" or was == "function" and is == true) then
+            local file = change.files[name]
+            local line = select(2, string.gsub(string.match(file.source, "^.*%S") or "", "\n", "")) + 1
+            local cure = "end it with `return` and that " .. was .. ", or restart the game"
+            error(string.format("%s:%d: this module no longer returns a %s; %s", file.path, line, was, cure), 0)
+        end
+    end
     for _, name in ipairs(plan.order) do
         if after.failures[name] and not (before.failures[name] and plan.is_quiet(name)) then
             error(after.failures[name], 0)
         end
     end
-    return before, after
 end
 
----The tables whose metatable is `class`, or looks in it.
----@param class table
----@param tables table[]
----@return table[]
-local function instances_of(class, tables)
-    local instances = {}
-    for index = #tables, 1, -1 do
-        local metatable = debug.getmetatable(tables[index])
-        if metatable and (rawequal(metatable, class) or rawequal(rawget(metatable, "__index"), class)) then
-            table.insert(instances, tables[index])
+---Rehearses both versions, over again if they turn out to use more than the running code first did.
+---@param change Change
+---@param all_functions function[]
+---@return Merge, function[] functions The game's that are in scope.
+local function rehearse(change, all_functions)
+    local scope = Scope.new(change.changed, live.loads)
+    scope.is_whole = scope.is_whole or change.deleted[1] ~= nil
+    for attempt = 1, math.huge do
+        local order, functions = survey(scope, all_functions)
+        local plan = { order = order, scope = scope, live = Graph.new(functions, declared.objects) }
+        local before = rehearse_old(plan)
+        local after = rehearse_new(plan, change, before)
+        local has_grown = scope:learn(before.realm.loads)
+        has_grown = scope:learn(after.realm.loads) or has_grown
+        if not scope.is_whole and (changes_kind(after) or has_grown and attempt == MOST_ATTEMPTS) then
+            scope.is_whole = true
+        elseif not has_grown then
+            natives.write(after.printed)
+            refuse_mistakes(change, plan, before, after)
+            return Merge.new(before, after, live, plan.live), functions
         end
     end
-    return instances
 end
 
----@param node Outline
----@param newest table<table, Outline>
-local function index_by_identity(node, newest)
-    newest[node.identity] = node
-    for _, child in ipairs(node.children) do
-        index_by_identity(child, newest)
+---Records that the new code is what runs now.
+---@param change Change
+---@param merge Merge
+local function take_over(change, merge)
+    local realm = merge.after.realm
+    for name, load in pairs(realm.loads) do
+        local earlier = live.loads[name]
+        if earlier then
+            load.position, load.is_late = earlier.position, load.is_late or earlier.is_late
+        end
+        if realm.files[name] or not live.files[name] then
+            live.files[name], live.loads[name] = realm.files[name], load
+        end
     end
+    for _, name in ipairs(change.deleted) do
+        live.files[name].is_deleted = true
+    end
+    merge:note_writes(live.trace.written)
 end
 
----@param realm Realm
----@param changed string[]
+---@param change Change
+---@param merge Merge
+---@param notes table<string, true>
 ---@return string[]
-local function with_hooks(realm, changed)
-    local names = {}
-    for _, name in ipairs(changed) do
-        local module = realm.loaded[name]
-        if type(module) == "table" and rawget(module, "on_reload") then
-            table.insert(names, name)
-        end
+local function report(change, merge, notes)
+    for _, name in ipairs(change.deleted) do
+        notes[live.files[name].path .. ": it was deleted, and stays loaded until the game restarts"] = true
     end
-    return names
+    local by_file, lines = {}, {}
+    for _, conflict in ipairs(merge.conflicts) do
+        local file = live.files[conflict.module] or live.files[change.changed[1]]
+        by_file[file] = by_file[file] or {}
+        table.insert(by_file[file], "'" .. conflict.name .. "'")
+    end
+    for file, names in pairs(by_file) do
+        table.sort(names)
+        local listed = table.concat(names, ", ", 1, math.min(#names, MOST_CONFLICTS_NAMED))
+        local more = #names > MOST_CONFLICTS_NAMED and " and more" or ""
+        notes[string.format("%s: the game has changed %s%s, so its value stays", file.path, listed, more)] = true
+    end
+    for note in pairs(notes) do
+        table.insert(lines, note)
+    end
+    table.sort(lines)
+    return lines
 end
 
----@param hooked string[]
----@param tables table[]
-local function run_hooks(hooked, tables)
-    for _, name in ipairs(hooked) do
-        local module = live.loaded[name]
-        module.on_reload(instances_of(module, tables))
-    end
-end
-
----@param files table<string, File>
----@param changed string[]
+---@param change Change
 ---@return string[] notes
-local function replace(files, changed)
-    local functions, newest = internals.objects("function"), {}
-    outline.keep_only(live.files, functions)
-    for name, known in pairs(live.files) do
-        local old = outline.of(name, known)
-        if files[name] and files[name] ~= known then
-            local new = outline.of(name, files[name])
-            outline.match(old, new)
-            index_by_identity(new, newest)
-        end
+local function replace(change)
+    local all_functions, tables = internals.objects("function"), internals.objects("table")
+    outline.keep_only(live.files, all_functions)
+    local versions = Versions.new()
+    for _, name in ipairs(change.edited) do
+        versions:compare(outline.of(name, live.files[name]), outline.of(name, change.files[name]))
     end
-    local tables = internals.objects("table")
-    local before, after = rehearse(files)
-    local hooked = with_hooks(after.realm, changed)
-    local restore = hooked[1] and heap.save()
+    local merge, functions = rehearse(change, all_functions)
+    local hooked = migration.hooked(merge.after.realm, change.edited)
+    local restore_heap = hooked[1] and heap.save()
 
-    local newer, stuck = Merge.new(before, after, live, functions):apply(functions, newest)
-    local previous = {}
-    for closure, version in pairs(newer) do
-        previous[closure] = internals.latest(closure)
-        internals.forward(closure, version)
-    end
-    for name in pairs(live.files) do
-        live.files[name] = files[name]
-    end
-    for name, file in pairs(after.realm.files) do
-        live.files[name] = file
-    end
+    merge:apply()
+    local newer, notes = forwarding.plan(merge, functions, versions)
+    take_over(change, merge)
+    merge:adopt_functions()
+    local switch_back = forwarding.switch(newer)
 
-    local ok, failure = pcall(run_hooks, hooked, tables)
+    local ok, failure = pcall(migration.run, hooked, tables)
     if not ok then
-        for closure, version in pairs(previous) do
-            internals.forward(closure, not rawequal(version, closure) and version or nil)
-        end
-        restore()
+        switch_back()
+        restore_heap()
         error(failure, 0)
     end
-    local notes = {}
-    for node, variable in pairs(stuck) do
-        local text = "%s:%d: functions already made here keep their old code, as they did not capture '%s'"
-        table.insert(notes, string.format(text, node.file.path, node.first_line, variable))
-    end
-    table.sort(notes)
-    return notes
+    return report(change, merge, notes)
 end
 
 ---@return string[] paths The files that changed.
 ---@return string[] notes
 local function reload()
-    local files, changed = read_changes()
-    if not changed[1] then
+    local change, paths = read_change(), {}
+    if not change.changed[1] then
         return {}, {}
     end
-    local paths = {}
-    for index, name in ipairs(changed) do
-        paths[index] = (files[name] or live.files[name]).path
+    for _, names in ipairs({ change.edited, change.deleted }) do
+        for _, name in ipairs(names) do
+            table.insert(paths, change.files[name].path)
+        end
     end
     -- Garbage must not pass for live objects, and nothing rehearsed may be collected early.
     local was_collecting = collectgarbage("isrunning")
     collectgarbage()
     collectgarbage("stop")
-    local ok, result = pcall(replace, files, changed)
+    local ok, result = pcall(replace, change)
     if was_collecting then
         collectgarbage("restart")
     end

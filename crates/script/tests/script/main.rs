@@ -5,7 +5,7 @@ mod sandbox;
 mod saves;
 mod tasks;
 
-use hotwick_bind::Api;
+use hotwick_bind::{Api, Shared};
 use hotwick_script::{Host, Options, Reloaded, ScriptError, Sources, Tasks};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -16,6 +16,36 @@ struct Game {
     host: Host,
     files: HashMap<String, String>,
     printed: Rc<RefCell<String>>,
+    outside: Shared<Outside>,
+}
+
+/// What the player would hold: the newest files, and here also the top levels that have run.
+struct Outside {
+    files: HashMap<String, String>,
+    runs: RefCell<Vec<String>>,
+}
+
+/// Data files.
+#[hotwick_bind::bindings(module = "hotwick.assets")]
+mod assets {
+    /// A file's text.
+    fn read(outside: &super::Outside, id: String) -> String {
+        outside.files[&format!("res/{id}")].clone()
+    }
+
+    /// Whether there is such a file.
+    fn exists(outside: &super::Outside, id: String) -> bool {
+        outside.files.contains_key(&format!("res/{id}"))
+    }
+}
+
+/// Sees what no reload undoes.
+#[hotwick_bind::bindings(module = "hotwick.probe")]
+mod probe {
+    /// Notes that a top level ran.
+    fn ran(outside: &super::Outside, module: String) {
+        outside.runs.borrow_mut().push(module);
+    }
 }
 
 impl Game {
@@ -36,12 +66,20 @@ impl Game {
             saves: Default::default(),
             trusted: false,
         };
-        let api = Api::new(hotwick_script::declarations());
-        let host = Host::new(hotwick_bind::new_state(), &api, options).unwrap();
+        let mut declarations = hotwick_script::declarations();
+        declarations.extend([assets::declaration(), probe::declaration()]);
+        let lua = hotwick_bind::new_state();
+        let outside = Outside {
+            files: files.clone(),
+            runs: RefCell::default(),
+        };
+        let outside = hotwick_bind::provide(&lua, outside);
+        let host = Host::new(lua, &Api::new(declarations), options).unwrap();
         let game = Game {
             host,
             files,
             printed,
+            outside,
         };
         game.run("task = require 'hotwick.task'");
         if let Some((name, _)) = modules.first() {
@@ -77,6 +115,17 @@ impl Game {
             assert!(text.contains(from), "no {from:?} in {name}");
             *text = text.replacen(from, to, 1);
         }
+        self.switch_to(files)
+    }
+
+    fn try_delete(&mut self, name: &str) -> Result<Reloaded, ScriptError> {
+        let mut files = self.files.clone();
+        files.remove(&path(name)).unwrap();
+        self.switch_to(files)
+    }
+
+    fn switch_to(&mut self, files: HashMap<String, String>) -> Result<Reloaded, ScriptError> {
+        self.outside.borrow_mut().files = files.clone();
         let reloaded = self.host.reload(sources(&files))?;
         self.files = files;
         Ok(reloaded)
@@ -94,6 +143,10 @@ impl Game {
             &self.host.lua,
             Duration::from_secs_f64(seconds),
         );
+    }
+
+    fn take_runs(&self) -> String {
+        self.outside.borrow().runs.take().join(" ")
     }
 
     fn take_printed(&self) -> String {
