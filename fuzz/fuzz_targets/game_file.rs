@@ -29,6 +29,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
-    let check = || hotwick_build::check(game.path(), &|_, _| {}).err();
+    let check = || hotwick_build::check(game.path(), None, &|_, _| {}).err();
     assert_eq!(check(), check(), "the cache changed the outcome");
 });

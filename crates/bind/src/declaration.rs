@@ -76,6 +76,12 @@ impl Api {
             declarations: parts,
         }
     }
+
+    /// The names that `require` takes.
+    pub fn modules(&self) -> impl Iterator<Item = &'static str> {
+        let modules = self.declarations.iter().filter(|it| !it.is_class());
+        modules.map(|module| module.name)
+    }
 }
 
 impl Declaration {

@@ -1,11 +1,26 @@
-//! What `hotwick check` adds to a build: ids in scripts, and files that nothing uses.
+//! What `hotwick check` adds to a build: ids and modules in scripts, and files to tidy.
 
 use crate::problem::{Problem, Problems};
 use crate::ship::Shipment;
 use crate::{Build, BuiltBundle, layout, link};
+use hotwick_assets::ResourceId;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
+
+/// What `require` gives with no file.
+const STANDARD_MODULES: [&str; 9] = [
+    "_G",
+    "coroutine",
+    "debug",
+    "io",
+    "math",
+    "os",
+    "string",
+    "table",
+    "utf8",
+];
 
 #[derive(Debug)]
 pub struct Report {
@@ -14,6 +29,16 @@ pub struct Report {
     pub unused: Vec<Unused>,
     /// The numbered resources that no file names, by id. They ship, as scripts may compute ids.
     pub unmentioned: Vec<BuiltBundle>,
+    /// The paths that lead to a file only because it has their number.
+    pub renamed: Vec<Renamed>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct Renamed {
+    pub file: String,
+    pub line: u32,
+    pub written: String,
+    pub found: String,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -22,11 +47,18 @@ pub struct Unused {
     pub reason: &'static str,
 }
 
-/// Like [`build`](crate::build), but a script that loads an id that does not exist is a problem too.
-pub fn check(game: &Path, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Report, Problems> {
-    let (build, (unused, mentioned)) = crate::build_and_inspect(game, progress, |it, problems| {
-        (unused(it), mentioned(it, problems))
-    })?;
+/// Like [`build`](crate::build), but an id that a script loads, or a module that it requires, must
+/// exist too. Without the list of the `engine`'s modules, any name under `hotwick.` passes.
+pub fn check(
+    game: &Path,
+    engine: Option<&[&str]>,
+    progress: &(dyn Fn(u64, u64) + Sync),
+) -> Result<Report, Problems> {
+    let (build, (unused, mentioned, renamed)) =
+        crate::build_and_inspect(game, progress, |it, problems| {
+            problems.extend(missing_modules(it, engine));
+            (unused(it), mentioned(it, problems), renamed(it))
+        })?;
     let bundles = build
         .bundles()
         .filter(|it| !mentioned.contains(it.name.as_str()));
@@ -37,6 +69,7 @@ pub fn check(game: &Path, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Report
         build,
         unused,
         unmentioned,
+        renamed,
     })
 }
 
@@ -56,9 +89,55 @@ fn mentioned(shipment: &Shipment, problems: &mut Vec<Problem>) -> FxHashSet<Stri
     names
 }
 
+fn missing_modules(shipment: &Shipment, engine: Option<&[&str]>) -> Vec<Problem> {
+    let provided = shipment.files().flat_map(|(_, it)| &it.modules.provided);
+    let provided: FxHashSet<_> = provided.map(Option::as_deref).collect();
+    let exists = |module: &str| {
+        let in_engine = engine.map_or(module.starts_with("hotwick."), |it| it.contains(&module));
+        let is_provided = provided.contains(&Some(module)) || provided.contains(&None);
+        in_engine
+            || is_provided
+            || STANDARD_MODULES.contains(&module)
+            || shipment.has_module(module)
+    };
+    let suggester = link::Suggester::new(&shipment.listing.sources);
+    let mut problems = Vec::new();
+    for (source, imported) in shipment.files() {
+        for (line, module) in imported.modules.required.iter().filter(|it| !exists(&it.1)) {
+            let message = suggester.missing_module(module, engine.unwrap_or_default());
+            problems.push(Problem::new(&source.path, *line, message));
+        }
+    }
+    problems
+}
+
+fn renamed(shipment: &Shipment) -> Vec<Renamed> {
+    let mut renamed = Vec::new();
+    for (source, imported) in shipment.files() {
+        let paths = imported
+            .references
+            .iter()
+            .filter(|it| it.written.parse::<ResourceId>().is_err());
+        renamed.extend(paths.filter_map(|reference| {
+            let found = &shipment.listing.sources[shipment.find(reference.target.as_str())?].path;
+            let written = layout::file_written(&reference.written);
+            written
+                .nfc()
+                .ne(layout::last_part(found).nfc())
+                .then(|| Renamed {
+                    file: source.path.clone(),
+                    line: reference.line,
+                    written: reference.written.clone(),
+                    found: found.clone(),
+                })
+        }));
+    }
+    renamed
+}
+
 fn unused(shipment: &Shipment) -> Vec<Unused> {
     let foreign = shipment.listing.foreign.iter();
-    let foreign = foreign.map(|file| (file, "only .lua files ship from this folder"));
+    let foreign = foreign.map(|(file, reason)| (file, *reason));
     let sources = shipment.listing.sources.iter().enumerate();
     let resources = sources
         .filter(|(place, _)| shipment.imported(*place).is_none())
@@ -76,8 +155,10 @@ fn unused(shipment: &Shipment) -> Vec<Unused> {
 
 fn why_unused(path: &str) -> &'static str {
     let file = layout::last_part(path);
-    if hotwick_assets::ResourceId::leading_number(file).is_some() {
+    if layout::number_of(file).is_some() {
         "nothing needs it, and it has no id because a folder above it has no number"
+    } else if ResourceId::leading_number(file).is_some() {
+        "nothing needs it, and it has no id because its name starts with a size"
     } else if file.starts_with(|c: char| c.is_ascii_digit()) {
         "nothing needs it, and its number is too large for an id"
     } else {

@@ -40,8 +40,30 @@ pub fn is_input(game_relative: &Path) -> bool {
     let Some(top) = parts.next().and_then(|it| it.as_os_str().to_str()) else {
         return false;
     };
-    let is_read = top == SETTINGS_FILE || top == RESOURCES || SCRIPT_FOLDERS.contains(&top);
+    let is_read = input_named(top).is_some();
     is_read && !parts.any(|part| is_stray(&part.as_os_str().to_string_lossy()))
+}
+
+/// The file or folder that a build reads, which has this name in some letter case.
+pub fn input_named(name: &str) -> Option<&'static str> {
+    let mut inputs = [SETTINGS_FILE, RESOURCES].into_iter().chain(SCRIPT_FOLDERS);
+    inputs.find(|input| input.eq_ignore_ascii_case(name))
+}
+
+/// The number that a file's or folder's name starts with. A size, as in `32x32.png`, is none.
+pub fn number_of(name: &str) -> Option<u32> {
+    let (number, rest) = ResourceId::leading_number(name)?;
+    let height = rest.strip_prefix(['x', 'X', '×']);
+    let is_size = height.is_some_and(|it| it.starts_with(char::is_numeric));
+    (!is_size).then_some(number)
+}
+
+/// Whether this is what an art or audio program saves its own work in, which no game can read.
+pub fn is_working_file(name: &str) -> bool {
+    const EXTENSIONS: &str = "afdesign afphoto als ase aseprite aup aup3 blend c4d fla flp kra max mb \
+        pdn procreate psb psd pxo rpp sai sai2 spp xcf ztl";
+    let mut extensions = EXTENSIONS.split(' ');
+    extensions.any(|it| it.eq_ignore_ascii_case(extension(name)))
 }
 
 /// Whether a file or folder of this name was left by an editor or a system, not by an author.
@@ -138,9 +160,14 @@ pub fn resolve(folder: &str, written: &str) -> Result<BundleName, String> {
         }
     }
     // Without this, the mistyped id "2,1" would quietly name the file beside this one numbered 2.
-    let last = written.rsplit(['/', '\\']).next().unwrap_or_default();
+    let last = file_written(written);
     if !extension(last).starts_with(char::is_alphabetic) {
         return Err(format!("{not_an_id}, or a path with the file's extension"));
+    }
+    if is_working_file(last) {
+        return refuse(
+            "is an editor's own file, which never ships; export it, and name the export",
+        );
     }
     let [RESOURCES, folders @ .., file] = parts.as_slice() else {
         return refuse(outside);
@@ -155,6 +182,11 @@ pub fn resolve(folder: &str, written: &str) -> Result<BundleName, String> {
             refuse("leads to a numbered file that is not two folders below res/; correct the path")
         }
     }
+}
+
+/// The last part of a path that an author wrote, with either slash.
+pub fn file_written(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 pub fn last_part(path: &str) -> &str {
@@ -174,8 +206,8 @@ impl Folder {
     }
 
     pub fn child(&self, name: &str) -> Folder {
-        match (&self.numbers, ResourceId::leading_number(name)) {
-            (Some(numbers), Some((number, _))) => Folder {
+        match (&self.numbers, number_of(name)) {
+            (Some(numbers), Some(number)) => Folder {
                 name: format!("{}/{number}", self.name),
                 numbers: Some([numbers.as_slice(), &[number]].concat()),
             },
@@ -187,8 +219,8 @@ impl Folder {
     }
 
     pub fn file(&self, name: &str) -> Naming {
-        match (self.numbers.as_deref(), ResourceId::leading_number(name)) {
-            (Some(&[pack, group]), Some((res, _))) => Naming::Id(ResourceId { pack, group, res }),
+        match (self.numbers.as_deref(), number_of(name)) {
+            (Some(&[pack, group]), Some(res)) => Naming::Id(ResourceId { pack, group, res }),
             (Some(_), Some(_)) => Naming::WrongDepth,
             _ => Naming::Path(BundleName(self.join(name))),
         }

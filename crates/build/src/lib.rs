@@ -15,7 +15,7 @@ mod scan;
 mod ship;
 mod spelling;
 
-pub use check::{Report, Unused, check};
+pub use check::{Renamed, Report, Unused, check};
 pub use layout::is_input;
 pub use problem::{Problem, Problems};
 

@@ -12,13 +12,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MAX_FOLDER_DEPTH: usize = 32;
+/// As many links as Linux follows in one path.
+const MAX_LINKS: usize = 40;
 
 #[derive(Default)]
 pub struct Listing {
     /// Sorted by name.
     pub sources: Vec<Source>,
-    /// Files among the scripts that are not Lua.
-    pub foreign: Vec<String>,
+    /// Files of a kind that cannot ship from where they are, and why.
+    pub foreign: Vec<(String, &'static str)>,
 }
 
 /// A file that can become a bundle.
@@ -48,10 +50,8 @@ pub fn locate(game: &Path) -> Result<PathBuf, Problem> {
 }
 
 pub fn scan(game: &Path) -> (Listing, Vec<Problem>) {
-    let private = layout::PRIVATE_FOLDERS.iter();
-    let private = private.filter_map(|name| Some((*name, game.join(name).canonicalize().ok()?)));
     let scanner = Scanner {
-        private: private.collect(),
+        private: private_folders(game),
     };
     let top = Directory {
         path: String::new(),
@@ -76,9 +76,21 @@ pub fn scan(game: &Path) -> (Listing, Vec<Problem>) {
     (found.listing, found.problems)
 }
 
+/// In any letter case, since on Windows and macOS that is the same folder.
+fn private_folders(game: &Path) -> Vec<(String, PathBuf)> {
+    let entries = fs::read_dir(game).into_iter().flatten().flatten();
+    let private = entries.filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        let mut names = layout::PRIVATE_FOLDERS.iter();
+        names.find(|it| it.eq_ignore_ascii_case(&name))?;
+        Some((name, entry.path().canonicalize().ok()?))
+    });
+    private.collect()
+}
+
 struct Scanner {
     /// The names and real paths of the folders that never ship.
-    private: Vec<(&'static str, PathBuf)>,
+    private: Vec<(String, PathBuf)>,
 }
 
 struct Directory<'a> {
@@ -137,7 +149,15 @@ impl Scanner {
             let name = entry.file_name();
             let name = name.to_string_lossy();
             let path = match at.parent {
-                None if layout::is_input(Path::new(&*name)) => name.to_string(),
+                None => match layout::input_named(&name) {
+                    Some(proper) if proper == name => name.to_string(),
+                    Some(proper) => {
+                        let message = format!("letter case matters; rename it to {proper}");
+                        found.problems.push(Problem::new(&name, None, message));
+                        continue;
+                    }
+                    None => continue,
+                },
                 Some(_) if !layout::is_stray(&name) => format!("{}/{name}", at.path),
                 _ => continue,
             };
@@ -179,9 +199,23 @@ impl Scanner {
     /// Replaces a symbolic link's path by its target's.
     fn follow(&self, link: &mut PathBuf) -> Result<Metadata, String> {
         let broken = |error| format!("this link leads nowhere ({error}); repair or delete it");
-        *link = link.canonicalize().map_err(broken)?;
+        let real = link.canonicalize().map_err(broken)?;
+        let written = std::mem::replace(link, real);
         self.may_ship(link)?;
+        self.may_pass(&written, 0)?;
         link.metadata().map_err(unreadable)
+    }
+
+    /// Refuses a way through a link that lies in a private folder, wherever that link leads.
+    fn may_pass(&self, path: &Path, links: usize) -> Result<(), String> {
+        for step in path.ancestors().filter(|_| links < MAX_LINKS) {
+            let folder = step.parent().and_then(|it| it.canonicalize().ok());
+            if let (Ok(target), Some(folder)) = (step.read_link(), folder) {
+                self.may_ship(&folder)?;
+                self.may_pass(&folder.join(target), links + 1)?;
+            }
+        }
+        Ok(())
     }
 
     fn may_ship(&self, real: &Path) -> Result<(), String> {
@@ -234,13 +268,16 @@ fn identify(at: &Directory, path: &str, found: &mut Found) -> Option<(BundleName
     }
     let Some(folder) = &at.resources else {
         let name = layout::script_name(path);
-        found
-            .listing
-            .foreign
-            .extend(name.is_none().then(|| path.to_owned()));
+        let foreign = || (path.to_owned(), "only .lua files ship from this folder");
+        found.listing.foreign.extend(name.is_none().then(foreign));
         return Some((name?, Kind::Script, true));
     };
     let file = layout::last_part(path);
+    if layout::is_working_file(file) {
+        let reason = "it is an editor's own file, which no game can read";
+        found.listing.foreign.push((path.to_owned(), reason));
+        return None;
+    }
     match folder.file(file) {
         Naming::Id(id) => Some((id.into(), layout::resource_kind(file), true)),
         Naming::Path(name) => Some((name, layout::resource_kind(file), false)),

@@ -2,6 +2,7 @@
 
 use crate::cache::{Cache, Entry};
 use crate::import::Imported;
+use crate::layout;
 use crate::scan::{Listing, Source};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -59,6 +60,10 @@ pub fn gather<'a>(
 impl Shipment<'_> {
     pub fn find(&self, name: &str) -> Option<usize> {
         self.places.get(name).copied()
+    }
+
+    pub fn has_module(&self, module: &str) -> bool {
+        layout::module_names(module).any(|it| self.find(&it).is_some())
     }
 
     /// `None` if the file does not ship.

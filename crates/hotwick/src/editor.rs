@@ -14,8 +14,15 @@ pub fn api() -> Api {
 }
 
 /// Brings the annotations that a game's `.luarc.json` names up to date with this engine.
+/// A game that is read-only needs none.
 pub fn annotate_game(game: &Path) -> Result<()> {
-    write_annotations(&game.join(".hotwick/api"))
+    use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+    let is_read_only =
+        |it: &std::io::Error| matches!(it.kind(), PermissionDenied | ReadOnlyFilesystem);
+    match write_annotations(&game.join(".hotwick/api")) {
+        Err(error) if error.downcast_ref().is_some_and(is_read_only) => Ok(()),
+        written => written,
+    }
 }
 
 /// Leaves unchanged files alone, so that an open editor does not analyse the game again.

@@ -7,6 +7,8 @@
 //! .hotwick/cache/bundles/    named by hash; see `objects`
 //! .hotwick/cache/leases/     the bundles that running programs still read; see `lease`
 //! ```
+//!
+//! A game folder that cannot be written to has its cache in the user's own cache folder instead.
 
 mod index;
 mod lease;
@@ -50,7 +52,7 @@ pub struct Cache {
 }
 
 pub fn unwritable(error: io::Error) -> Problem {
-    let cure = "make the game folder writable, free some disk space, or delete this folder";
+    let cure = "make the game folder or your own cache folder writable, or free some disk space";
     Problem::new(
         FOLDER,
         None,
@@ -60,12 +62,20 @@ pub fn unwritable(error: io::Error) -> Problem {
 
 impl Cache {
     pub fn open(game: &Path) -> io::Result<Cache> {
-        let folder = game.join(FOLDER).join("cache");
+        Cache::open_in(&game.join(FOLDER)).or_else(|error| {
+            let name = blake3::hash(game.as_os_str().as_encoded_bytes()).to_hex();
+            let own = dirs::cache_dir().map(|it| it.join("hotwick/games").join(name.as_str()));
+            own.and_then(|it| Cache::open_in(&it).ok()).ok_or(error)
+        })
+    }
+
+    fn open_in(home: &Path) -> io::Result<Cache> {
+        let folder = home.join("cache");
         make_folder(&folder)?;
         let mut lock = open_or_create(&folder.join("lock"))?;
         lock.lock()?;
         lock.write_all(b"\n")?;
-        let ignore = game.join(FOLDER).join(".gitignore");
+        let ignore = home.join(".gitignore");
         if !ignore.exists() {
             fs::write(ignore, "*\n")?;
         }

@@ -30,6 +30,7 @@ pub struct Imported {
     /// The modules that it names as behaviours, with their lines.
     pub behaviours: Vec<(u32, String)>,
     pub mentions: Vec<Mention>,
+    pub modules: Modules,
     pub facts: Facts,
 }
 
@@ -59,6 +60,15 @@ pub struct Mention {
     pub target: BundleName,
     /// It goes straight to a call that loads it, so it is certainly meant as an id.
     pub loaded: bool,
+}
+
+/// The modules that a script names outright.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Modules {
+    /// Those that it cannot do without, with their lines.
+    pub required: Vec<(u32, String)>,
+    /// Those that it puts in `package.preload` or `package.loaded`; `None` is a computed name.
+    pub provided: Vec<Option<String>>,
 }
 
 /// What checks between files need to know of a file's contents.

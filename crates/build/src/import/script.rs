@@ -1,6 +1,6 @@
-//! Lua files: their syntax, and the ids in their strings.
+//! Lua files: their syntax, and the ids and modules in their strings.
 
-use super::{Importer, Mention};
+use super::{Importer, Mention, Modules};
 use hotwick_assets::ResourceId;
 
 /// Functions whose first argument is a resource, whatever table or local they are called through.
@@ -19,6 +19,7 @@ pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
         );
     }
     importer.imported.mentions = mentions(text);
+    importer.imported.modules = modules(text);
     Some(text.to_owned())
 }
 
@@ -33,11 +34,7 @@ enum Token<'a> {
 fn mentions(source: &str) -> Vec<Mention> {
     use Token::{Symbol, Text, Word};
     let mut mentions = Vec::new();
-    let mut lexer = Lexer {
-        rest: source,
-        line: 1,
-    }
-    .peekable();
+    let mut lexer = Lexer::new(source).peekable();
     let mut before = [Symbol(';'); 2];
     while let Some((line, token)) = lexer.next() {
         if let Text(text) = token
@@ -57,6 +54,47 @@ fn mentions(source: &str) -> Vec<Mention> {
         before = [before[1], token];
     }
     mentions
+}
+
+fn modules(source: &str) -> Modules {
+    use Token::{Symbol, Text, Word};
+    let (lines, tokens): (Vec<_>, Vec<_>) = Lexer::new(source).unzip();
+    let mut modules = Modules::default();
+    // For each open bracket, whether it is in a call that catches errors.
+    let mut caught = Vec::new();
+    for (at, line) in lines.into_iter().enumerate() {
+        let (before, rest) = tokens.split_at(at);
+        let is_caught = caught.last() == Some(&true);
+        let is_field = matches!(before, [.., Symbol('.' | ':')]);
+        let is_field = is_field && !matches!(before, [.., Symbol('.'), Symbol('.')]);
+        match rest {
+            [Symbol('('), ..] => {
+                caught.push(is_caught || matches!(before, [.., Word("pcall" | "xpcall")]))
+            }
+            [Symbol(')'), ..] => drop(caught.pop()),
+            [Word("require"), Text(name), ..]
+            | [Word("require"), Symbol('('), Text(name), Symbol(')'), ..]
+                if !is_caught && !is_field && !name.contains('\\') =>
+            {
+                modules.required.push((line, name.to_string()));
+            }
+            [
+                Word("package"),
+                Symbol('.'),
+                Word(table @ ("preload" | "loaded")),
+                key @ ..,
+            ] => match key {
+                [Symbol('['), Text(name), Symbol(']'), ..] | [Symbol('.'), Word(name), ..] => {
+                    modules.provided.push(Some(name.to_string()));
+                }
+                // Computed keys of `loaded` are nearly always of modules that are files.
+                _ if *table == "preload" => modules.provided.push(None),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    modules
 }
 
 /// Gives each token with its line, skipping comments. It accepts anything: Lua judges the syntax.
@@ -94,6 +132,13 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    fn new(source: &'a str) -> Lexer<'a> {
+        Lexer {
+            rest: source,
+            line: 1,
+        }
+    }
+
     fn advance(&mut self, length: usize) -> &'a str {
         let (passed, rest) = self.rest.split_at(length.min(self.rest.len()));
         self.line += passed.bytes().filter(|byte| *byte == b'\n').count() as u32;

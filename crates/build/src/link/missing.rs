@@ -38,7 +38,7 @@ impl<'a> Suggester<'a> {
         if let Ok(id) = written.parse() {
             return missing_id(id);
         }
-        let file = written.rsplit(['/', '\\']).next().unwrap_or(written);
+        let file = layout::file_written(written);
         let target = reference.target.as_str();
         let meant = self
             .namesake(target, file)
@@ -51,22 +51,56 @@ impl<'a> Suggester<'a> {
         format!("there is no file {written:?}; {cure}")
     }
 
-    pub fn missing_module(&self, module: &str) -> String {
-        let names: Vec<_> = layout::module_names(module).collect();
-        let namesake = self.namesake(&names[0], last_part(&names[0]));
-        let meant = namesake.or_else(|| names.iter().find_map(|name| self.misspelt(name)));
+    pub fn missing_behaviour(&self, module: &str) -> String {
         // `[behaviours.enemies.bat]` is the module `enemies` with the property `bat`.
+        let names: Vec<_> = layout::module_names(module).collect();
         let folders = names
             .iter()
             .filter_map(|name| name.strip_suffix("init.lua"));
         let mut folders = folders.map(|it| (it, self.sources.get(self.place_of(it))));
         let is_folder = folders.any(|(it, next)| next.is_some_and(|s| s.name.0.starts_with(it)));
-        let cure = match meant.filter(|source| source.kind == Kind::Script) {
+        let cure = match self.meant_module(module) {
             _ if is_folder => format!("put a dotted name in quotes: \"{module}.name\""),
-            Some(meant) => format!("did you mean {:?}?", module_of(meant.name.as_str())),
+            Some(meant) => format!("did you mean {meant:?}?"),
             None => format!("add {}, or correct the name", names[0]),
         };
         format!("there is no module {module:?} for this behaviour; {cure}")
+    }
+
+    pub fn missing_module(&self, module: &str, engine: &[&str]) -> String {
+        let in_engine = |name| {
+            engine
+                .iter()
+                .copied()
+                .find(|it| it.strip_prefix("hotwick.") == Some(name))
+        };
+        let meant = match module.strip_prefix("hotwick.") {
+            Some(name) => {
+                let names = engine.iter().filter_map(|it| it.strip_prefix("hotwick."));
+                spelling::nearest(name, names)
+                    .and_then(in_engine)
+                    .map(str::to_owned)
+            }
+            None => in_engine(module)
+                .map(str::to_owned)
+                .or_else(|| self.meant_module(module)),
+        };
+        let cure = match meant {
+            Some(meant) => format!("did you mean {meant:?}?"),
+            None => "add it to scripts/ or common/, correct the name, \
+                or call pcall(require, ...) if it may be absent"
+                .to_owned(),
+        };
+        format!("there is no module {module:?}; {cure}")
+    }
+
+    fn meant_module(&self, module: &str) -> Option<String> {
+        let module = module.strip_suffix(".lua").unwrap_or(module);
+        let names: Vec<_> = layout::module_names(module).collect();
+        let namesake = self.namesake(&names[0], last_part(&names[0]));
+        let meant = namesake.or_else(|| names.iter().find_map(|name| self.misspelt(name)));
+        let script = meant.filter(|source| source.kind == Kind::Script);
+        script.map(|it| module_of(it.name.as_str()))
     }
 
     /// The file with this name in any letter case, in the most similar folder.

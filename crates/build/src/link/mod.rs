@@ -3,15 +3,14 @@
 mod missing;
 mod nesting;
 
-pub use missing::missing_id;
+pub use missing::{Suggester, missing_id};
 
 use crate::import::{AtlasPart, Facts, Imported, Reference};
 use crate::problem::Problem;
 use crate::scan::Source;
 use crate::ship::Shipment;
-use crate::{layout, spelling};
+use crate::spelling;
 use hotwick_assets::{AtlasData, FrameName, Kind};
-use missing::Suggester;
 use rayon::prelude::*;
 use std::sync::OnceLock;
 
@@ -72,9 +71,8 @@ impl Linker<'_> {
             self.verify_reference(source, reference, &mut report);
         }
         for (line, module) in &imported.behaviours {
-            let exists = layout::module_names(module).any(|it| self.shipment.find(&it).is_some());
-            if !exists {
-                report(*line, self.suggester.missing_module(module));
+            if !self.shipment.has_module(module) {
+                report(*line, self.suggester.missing_behaviour(module));
             }
         }
         self.verify_frames(place, imported, &mut report);

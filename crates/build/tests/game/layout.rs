@@ -105,8 +105,8 @@ fn unneeded_files_do_not_ship_even_if_broken() {
     let game = Game::new();
     game.write("res/1/1/old.prefab", "sprite.image = 'old.png'");
     game.write("res/1/1/old.png", "not a picture");
-    game.write("res/1/1/drafts/64x64.png", "");
-    game.write("res/1/1/drafts/64x32.png", "");
+    game.write("res/1/1/drafts/64 square.png", "");
+    game.write("res/1/1/drafts/64 wide.png", "");
     game.write("scripts/notes.txt", "");
     game.write("server/main.lua", "return {}");
     game.write("tests/main.lua", "return {}");

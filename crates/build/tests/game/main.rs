@@ -4,6 +4,7 @@ mod cache;
 mod data;
 mod layout;
 mod media;
+mod names;
 mod properties;
 mod scripts;
 mod support;

@@ -72,3 +72,37 @@ fn resources_that_nothing_names_are_listed_by_id() {
         .collect();
     assert_eq!(ids, ["1,1,4", "1,1,9", "1,1,10"]);
 }
+
+#[test]
+fn only_check_refuses_a_script_that_requires_a_missing_module() {
+    let game = Game::new();
+    game.write("common/rules.lua", "package.preload['made'] = print");
+    game.write("scripts/ui/init.lua", "package.loaded.given = {}");
+    game.write("server/secret.lua", "");
+    game.write(
+        "scripts/init.lua",
+        r#"require "rules"; require("ui"); require "ui/init"; require "string"; require "hotwick.task"
+        require "made"; require "given"; require("levels." .. n); other.require "a"; -- require "b"
+        pcall(require, "c"); pcall(function() return (require("d")) end)
+        require "nosuch"
+        local function later() return "" .. require([[rulse]]) end
+        require "rules.lua"
+        require "hotwick.wrold"
+        require "task"
+        require "secret""#,
+    );
+    game.build();
+    assert_problems(
+        &game.check().unwrap_err(),
+        &[
+            r#"scripts/init.lua:4: there is no module "nosuch"; … pcall(require, ...)"#,
+            r#"scripts/init.lua:5: … did you mean "rules"?"#,
+            r#"scripts/init.lua:6: … did you mean "rules"?"#,
+            r#"scripts/init.lua:7: … did you mean "hotwick.world"?"#,
+            r#"scripts/init.lua:8: … did you mean "hotwick.task"?"#,
+            r#"scripts/init.lua:9: there is no module "secret";"#,
+        ],
+    );
+    game.write("scripts/packed.lua", "package.preload[name] = print");
+    game.check().unwrap();
+}

@@ -39,7 +39,11 @@ impl Game {
     }
 
     pub fn check(&self) -> Result<Report, Problems> {
-        hotwick_build::check(self.root(), &|_, _| {})
+        hotwick_build::check(
+            self.root(),
+            Some(&["hotwick.task", "hotwick.world"]),
+            &|_, _| {},
+        )
     }
 
     #[track_caller]

@@ -1,16 +1,16 @@
 //! `hotwick check`: finds broken references, bad data and unused files.
 
 use crate::output::Output;
-use hotwick_build::Report;
+use hotwick_build::{Problems, Report};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that holds game.toml
     #[arg(default_value = ".")]
     game: PathBuf,
-    /// List every unused and unmentioned file, however many there are
+    /// List every file to tidy, however many there are
     #[arg(long)]
     all: bool,
 }
@@ -19,7 +19,7 @@ const USUALLY_LISTED: usize = 50;
 
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let bar = output.progress("Checking");
-    let checked = hotwick_build::check(&args.game, &|done, total| {
+    let checked = check(&args.game, &|done, total| {
         bar.set_length(total);
         bar.set_position(done);
     });
@@ -43,6 +43,13 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     }
 }
 
+/// Builds a game, refusing all that this command does.
+pub fn check(game: &Path, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Report, Problems> {
+    let modules: Vec<_> = crate::editor::api().modules().collect();
+    let is_whole = cfg!(feature = "player");
+    hotwick_build::check(game, is_whole.then_some(&modules[..]), progress)
+}
+
 fn print(report: &Report, args: &Args, output: &Output) {
     let limit = if args.all { usize::MAX } else { USUALLY_LISTED };
     let unused = report
@@ -53,13 +60,17 @@ fn print(report: &Report, args: &Args, output: &Output) {
         .unmentioned
         .iter()
         .map(|it| format!("{}  {}", it.name, it.source));
+    let renamed = report.renamed.iter();
+    let renamed =
+        renamed.map(|it| format!("{}:{}: {:?} is {}", it.file, it.line, it.written, it.found));
     let name = &report.build.settings.name;
     let bundles = report.build.bundles().count();
     let bytes: u64 = report.build.bundles().map(|bundle| bundle.size).sum();
     let text = format!(
-        "{}{}{name} has no problems: {}, {}",
+        "{}{}{}{name} has no problems: {}, {}",
         section("Unused, so not shipped", unused, limit),
         section("Shipped, but no file names their ids", unmentioned, limit),
+        section("Paths that match by number alone", renamed, limit),
         count(bundles, "bundle"),
         indicatif::HumanBytes(bytes),
     );
@@ -72,6 +83,7 @@ fn print(report: &Report, args: &Args, output: &Output) {
         "bundles": bundles,
         "bytes": bytes,
         "unused": report.unused,
+        "renamed": report.renamed,
         "unmentioned": unmentioned.collect::<Vec<_>>(),
     });
     output.result(text, json);

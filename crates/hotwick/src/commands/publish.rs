@@ -50,7 +50,7 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let build;
     let contents = match (&args.game, &args.files) {
         (Some(game), _) => {
-            build = hotwick_build::build(game, &progress)?;
+            build = super::check::check(game, &progress)?.build;
             bundles(game, &build)
         }
         (None, folder) => {

@@ -94,3 +94,46 @@ fn a_build_in_use_outlives_builds_by_other_processes() {
     let script = held.read("scripts/init.lua").unwrap();
     assert!(script.ends_with(b"assets.load('1,1,1')"));
 }
+
+#[test]
+fn publish_refuses_what_check_does() {
+    let folder = game();
+    folder.ok("keygen key");
+    for (script, problem) in [
+        ("require 'nosuch'", "there is no module \"nosuch\""),
+        ("assets.load('9,9,9')", "there is no resource 9,9,9"),
+    ] {
+        folder.write("game/scripts/init.lua", script);
+        for command in ["check game", "publish game --to store --key key"] {
+            assert_has(&folder.fails(command), &["scripts/init.lua:1: ", problem]);
+        }
+    }
+    folder.write(
+        "game/scripts/init.lua",
+        "require 'hotwick.task' pcall(require, 'nosuch')",
+    );
+    folder.ok("publish game --to store --key key");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_game_folder_that_cannot_hold_the_cache_is_built_in_the_users() {
+    let folder = game();
+    // Permissions would not stop a test that runs as root, and a file in the way stops anyone.
+    folder.write("game/.hotwick", "");
+    let check = |cache| {
+        let mut command = folder.command("check game");
+        command
+            .env("XDG_CACHE_HOME", folder.path(cache))
+            .output()
+            .unwrap()
+    };
+    assert!(check("cache").status.success());
+    let caches = std::fs::read_dir(folder.path("cache/hotwick/games"));
+    assert_eq!(caches.unwrap().count(), 1);
+    let refused = check("game/game.toml").stderr;
+    assert_has(
+        &String::from_utf8_lossy(&refused),
+        &[".hotwick: cannot write the cache"],
+    );
+}
