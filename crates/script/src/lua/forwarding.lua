@@ -51,7 +51,9 @@ end
 ---@return table<function, function> newer
 ---@return table<string, true> notes
 function forwarding.plan(merge, functions, versions)
-    local rehearsed, rebuilt, newer, notes = {}, successors(merge, versions), {}, {}
+    local rehearsed, newer, notes = {}, {}, {}
+    ---@type table<function, function|false>
+    local rebuilt = successors(merge, versions)
     for _, new in ipairs(merge.after.functions) do
         if merge.live_of[new] then
             rehearsed[internals.latest(merge.live_of[new])] = new

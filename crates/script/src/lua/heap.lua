@@ -47,7 +47,7 @@ function heap.clone(object, metatable)
     clone[METATABLE] = nil
     -- This is no object of the game's, so it must not be finalized as one.
     local finalizer = metatable and rawget(metatable, "__gc")
-    if not finalizer then
+    if not (metatable and finalizer) then
         return debug.setmetatable(clone, metatable)
     end
     rawset(metatable, "__gc", nil)

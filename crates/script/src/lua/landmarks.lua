@@ -19,6 +19,7 @@
 ---@field earlier integer How many of the outer one's own tokens come before it.
 ---@field last integer
 ---@field tag? string
+---@field setting? string
 
 local landmarks = {}
 
@@ -132,7 +133,9 @@ local function describe(tokens, opened, opening)
     local label = head(tokens, opened, parameters > opening.at + 1 and parameters or opening.at)
     local place, is_named = label, label ~= "" and label ~= "return"
     local inner, outer = opening, opening.outer --[[@as Opening]]
-    local setting = BRACKETS[outer.token] and outer.own or {}
+    -- This and the tag are kept, or a long list of functions would be read once for each of them.
+    outer.setting = outer.setting or BRACKETS[outer.token] and table.concat(outer.own, " ") or ""
+    local setting = outer.setting
     while BRACKETS[outer.token] do
         local name = head(tokens, opened, outer.at)
         if outer.token ~= "{" then
@@ -140,7 +143,6 @@ local function describe(tokens, opened, opening)
             local arguments = string.gsub(table.concat(outer.own, " ", 1, inner.earlier), "%f[%w_]%d[%w.]*", "")
             place, is_named = name .. "(" .. arguments .. place, false
         elseif name == "" or tokens[outer.at - 1] ~= "=" and name ~= "return" then
-            -- A list of bare functions would be read once for each of them.
             outer.tag = outer.tag or record_tag(outer.own)
             place, is_named = name .. "{" .. outer.tag .. "}" .. place, false
         else
@@ -148,12 +150,11 @@ local function describe(tokens, opened, opening)
         end
         inner, outer = outer, outer.outer --[[@as Opening]]
     end
-    setting.text = setting.text or table.concat(setting, " ")
     local words = table.move(tokens, parameters, opening.last, 1, {})
     return {
         label = label,
         place = place,
-        setting = setting.text,
+        setting = setting,
         is_named = is_named,
         words = words,
         body = table.concat(words, " "),

@@ -232,7 +232,7 @@ end
 ---@param new Variable
 function Merge:variable(new)
     local live, module = self.live_of[new], self.after.made[new.closure]
-    local value, is_conflict = Graph.read(new), false
+    local value, is_conflict = Graph.read(new), nil
     if live then
         value, is_conflict = self:settle(live.id, WHOLE, Graph.read(self.old_of[new]), Graph.read(live), value, module)
     else

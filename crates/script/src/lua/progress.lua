@@ -156,7 +156,7 @@ function Progress:find_instalment(variables)
     instalment.globals = self:compare(realm.globals, live.globals, live.globals)
     for name, variable in pairs(variables) do
         local theirs = variable and self.live.top_level[name]
-        if theirs then
+        if variable and theirs then
             instalment.variables[name] = self:compare(
                 { [declared.WHOLE] = Graph.read(variable) },
                 { [declared.WHOLE] = Graph.read(theirs) },

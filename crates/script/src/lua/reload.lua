@@ -174,14 +174,16 @@ end
 local function rehearse(change, all_functions)
     local scope = Scope.new(change.changed, live.loads)
     scope.is_whole = scope.is_whole or change.deleted[1] ~= nil
-    for attempt = 1, math.huge do
+    local attempts = 0
+    while true do
+        attempts = attempts + 1
         local order, functions = survey(scope, all_functions)
         local plan = { order = order, scope = scope, live = Graph.new(functions, declared.objects) }
         local before = rehearse_old(plan)
         local after = rehearse_new(plan, change, before)
         local has_grown = scope:learn(before.realm.loads)
         has_grown = scope:learn(after.realm.loads) or has_grown
-        if not scope.is_whole and (changes_kind(after) or has_grown and attempt == MOST_ATTEMPTS) then
+        if not scope.is_whole and (changes_kind(after) or has_grown and attempts == MOST_ATTEMPTS) then
             scope.is_whole = true
         elseif not has_grown then
             natives.write(after.printed)
