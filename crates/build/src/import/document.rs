@@ -205,17 +205,10 @@ fn explain_syntax(text: &str, error: &toml::de::Error) -> String {
         .unwrap_or_default();
     let start = before.rfind('\n').map_or(0, |at| at + 1);
     let line = text[start..].lines().next().unwrap_or_default();
-    let cure = if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
-        "finish the merge that left its <<<<<<< marks in this file"
-    } else if line.contains('\\') {
-        "if this is a path, write / between its folders or put it in 'single quotes'"
-    } else if line.contains(['“', '”', '‘', '’', '，', '＝']) {
-        "type plain quotes, commas and equals signs"
-    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        "retype this line's spaces, as one is a no-break or full-width space"
-    } else {
-        "correct the TOML syntax"
-    };
+    let in_path = "if this is a path, write / between its folders or put it in 'single quotes'";
+    let cure = super::cure_for_pasted(text, line)
+        .or(line.contains('\\').then_some(in_path))
+        .unwrap_or("correct the TOML syntax");
     format!("{}; {cure}", error.message().trim_end())
 }
 

@@ -189,7 +189,10 @@ impl Importer<'_> {
     /// game builds the same bundles. Lua and TOML both allow line ends to be read this way.
     fn text(&mut self, bytes: &[u8]) -> Option<String> {
         match str::from_utf8(bytes) {
-            Ok(text) => Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+            Ok(text) => {
+                let text = text.trim_start_matches('\u{feff}');
+                Some(text.replace("\r\n", "\n").replace('\r', "\n"))
+            }
             Err(error) => {
                 let line = bytes[..error.valid_up_to()]
                     .split(|byte| *byte == b'\n')
@@ -230,6 +233,22 @@ fn may_ship(bytes: &[u8]) -> Result<(), String> {
         return Err("it is a Git LFS pointer, not the file itself; run `git lfs pull`".to_owned());
     }
     Ok(())
+}
+
+/// The cure for a syntax error on `line` of `text`, if some other program seems to have caused it.
+fn cure_for_pasted(text: &str, line: &str) -> Option<&'static str> {
+    if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
+        Some("finish the merge that left its <<<<<<< marks in this file")
+    } else if line.starts_with("```") {
+        Some("delete the ``` lines that came with the pasted text")
+    } else if line.contains(['“', '”', '‘', '’', '，', '＝', '（', '）', '；', '：'])
+    {
+        Some("type plain quotes, commas, brackets and equals signs")
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        Some("retype this line's spaces, as one is a no-break or full-width space")
+    } else {
+        None
+    }
 }
 
 fn to_json(data: &impl Serialize) -> String {

@@ -13,9 +13,12 @@ pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
             .strip_prefix("script:")
             .and_then(|it| it.split_once(": "));
         let (line, cause) = placed.unwrap_or(("", &message));
+        let line = line.parse::<u32>().ok();
+        let written = line.and_then(|line| text.lines().nth(line.saturating_sub(1) as usize));
+        let cure = super::cure_for_pasted(text, written.unwrap_or_default());
         importer.fault(
-            line.parse::<u32>().ok(),
-            format!("{cause}; correct the Lua syntax"),
+            line,
+            format!("{cause}; {}", cure.unwrap_or("correct the Lua syntax")),
         );
     }
     importer.imported.mentions = mentions(text);
@@ -114,7 +117,7 @@ impl<'a> Iterator for Lexer<'a> {
             }
             self.advance("--".len());
             if self.long_string().is_none() {
-                self.advance_while(|c| c != '\n' && c != '\r');
+                self.advance_while(|c| c != '\n');
             }
         }
         let line = self.line;
@@ -133,10 +136,14 @@ impl<'a> Iterator for Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     fn new(source: &'a str) -> Lexer<'a> {
-        Lexer {
+        let mut lexer = Lexer {
             rest: source,
             line: 1,
+        };
+        if source.starts_with('#') {
+            lexer.advance_while(|c| c != '\n');
         }
+        lexer
     }
 
     fn advance(&mut self, length: usize) -> &'a str {

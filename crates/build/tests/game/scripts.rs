@@ -106,3 +106,25 @@ fn only_check_refuses_a_script_that_requires_a_missing_module() {
     game.write("scripts/packed.lua", "package.preload[name] = print");
     game.check().unwrap();
 }
+
+#[test]
+fn what_other_programs_leave_in_a_script_is_named_or_passed_over() {
+    let game = Game::new();
+    for (text, problem) in [
+        (
+            "x = 1\rlocal\u{a0}a = 1",
+            "2: … no-break or full-width space",
+        ),
+        ("print(“hi”)", "1: … type plain quotes"),
+        ("print（1）", "1: … type plain quotes, commas, brackets"),
+        ("```lua\nx = 1\n```", "1: … delete the ``` lines"),
+        ("x = 1\n<<<<<<< HEAD", "2: … finish the merge"),
+        ("#!lua it's\r\rrequire 'no'", "3: there is no module"),
+    ] {
+        game.write("scripts/init.lua", text);
+        assert_problems(
+            &game.check().unwrap_err(),
+            &[&format!("scripts/init.lua:{problem}")],
+        );
+    }
+}
