@@ -1,4 +1,6 @@
 //! The file operations that make a store or an install survive a crash.
+//!
+//! Each goes through [`step`], where a test can count it or make it fail.
 
 use crate::Hash;
 use crate::error::{At, Result};
@@ -6,24 +8,85 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+/// Makes one call to the file system, and says what failed if it does.
+pub fn step<T>(
+    action: &'static str,
+    path: &Path,
+    call: impl FnOnce() -> io::Result<T>,
+) -> Result<T> {
+    let watchers = WATCHERS.read().unwrap_or_else(PoisonError::into_inner);
+    let watcher = watchers.iter().find(|(folder, _)| path.starts_with(folder));
+    let watcher = watcher.map(|(_, watcher)| watcher.clone());
+    drop(watchers);
+    let allowed = watcher.map_or(Ok(()), |watcher| watcher(action, path));
+    allowed.and_then(|()| call()).at(action, path)
+}
+
+/// For tests: calls `watcher` before each step that this process takes in `folder`, until the
+/// result is dropped. An error from it fails the step.
+pub fn watch_disk(
+    folder: &Path,
+    watcher: impl Fn(&'static str, &Path) -> io::Result<()> + Send + Sync + 'static,
+) -> DiskWatch {
+    let mut watchers = WATCHERS.write().unwrap_or_else(PoisonError::into_inner);
+    watchers.push((folder.to_owned(), Arc::new(watcher)));
+    DiskWatch(folder.to_owned())
+}
+
+#[must_use]
+pub struct DiskWatch(PathBuf);
+
+impl Drop for DiskWatch {
+    fn drop(&mut self) {
+        let mut watchers = WATCHERS.write().unwrap_or_else(PoisonError::into_inner);
+        watchers.retain(|(folder, _)| *folder != self.0);
+    }
+}
 
 /// Waits until no other process or thread has `path` locked. The lock lasts as long as the
 /// returned file, so a killed process leaves none behind.
 pub fn lock(path: &Path) -> Result<File> {
-    create_parent(path)?;
-    let mut options = OpenOptions::new();
-    let file = options.write(true).create(true).truncate(false).open(path);
-    let file = file.at("create", path)?;
-    file.lock().at("lock", path)?;
+    let file = open_lock(path)?;
+    step("lock", path, || file.lock())?;
     Ok(file)
+}
+
+/// As [`lock`], but gives `None` rather than wait.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = open_lock(path)?;
+    step("lock", path, || match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        Err(fs::TryLockError::Error(error)) => Err(error),
+    })
+}
+
+/// As [`lock`], but any number can share it.
+pub fn lock_shared(path: &Path) -> Result<File> {
+    let file = match step("read", path, || if_present(File::open(path)))? {
+        Some(file) => file,
+        None => open_lock(path)?,
+    };
+    step("lock", path, || file.lock_shared())?;
+    Ok(file)
+}
+
+/// A file's bytes, if it is there.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    step("read", path, || if_present(fs::read(path)))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = step("create", path, || File::create(path))?;
+    step("write", path, || file.write_all(bytes))
 }
 
 /// Gives `path` these bytes all at once and for good, by way of `staging`.
 pub fn replace(path: &Path, bytes: &[u8], staging: &Path) -> Result<()> {
-    let mut file = File::create(staging).at("create", staging)?;
-    let written = file.write_all(bytes).and_then(|()| file.sync_all());
-    written.at("write", staging)?;
-    drop(file);
+    write(staging, bytes)?;
+    flush_one(staging)?;
     rename(staging, path)?;
     path.parent().map_or(Ok(()), flush_one)
 }
@@ -31,7 +94,7 @@ pub fn replace(path: &Path, bytes: &[u8], staging: &Path) -> Result<()> {
 /// Moves `from` to `to`, whose folder need not exist yet.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
-    fs::rename(from, to).at("write", to)
+    step("write", to, || fs::rename(from, to))
 }
 
 /// Makes these files, and the folders between them and `root`, survive a power cut.
@@ -39,8 +102,7 @@ pub fn flush(root: &Path, paths: impl ExactSizeIterator<Item = PathBuf>) -> Resu
     // Past this many files, flushing the whole file system once is the quicker way.
     #[cfg(target_os = "linux")]
     if paths.len() > 256 {
-        let flushed = File::open(root).and_then(|root| Ok(rustix::fs::syncfs(root)?));
-        return flushed.at("flush", root);
+        return step("flush", root, || Ok(rustix::fs::syncfs(File::open(root)?)?));
     }
     let mut folders = BTreeSet::new();
     for path in paths {
@@ -52,17 +114,22 @@ pub fn flush(root: &Path, paths: impl ExactSizeIterator<Item = PathBuf>) -> Resu
     folders.iter().try_for_each(|folder| flush_one(folder))
 }
 
+pub fn create_folder(path: &Path) -> Result<()> {
+    step("create", path, || fs::create_dir_all(path))
+}
+
 pub fn create_parent(path: &Path) -> Result<()> {
-    match path.parent() {
-        Some(parent) => fs::create_dir_all(parent).at("create", parent),
-        None => Ok(()),
-    }
+    path.parent().map_or(Ok(()), create_folder)
+}
+
+/// Removes a file, if it is there.
+pub fn remove_file(path: &Path) -> Result<()> {
+    step("remove", path, || if_present(fs::remove_file(path))).map(drop)
 }
 
 /// Removes a folder and all in it, if it is there.
 pub fn remove_folder(path: &Path) -> Result<()> {
-    if_present(fs::remove_dir_all(path)).at("remove", path)?;
-    Ok(())
+    step("remove", path, || if_present(fs::remove_dir_all(path))).map(drop)
 }
 
 /// A folder for unfinished files, which starts empty and is removed when dropped.
@@ -71,7 +138,7 @@ pub struct Scratch(PathBuf);
 impl Scratch {
     pub fn new(path: PathBuf) -> Result<Scratch> {
         remove_folder(&path)?;
-        fs::create_dir_all(&path).at("create", &path)?;
+        create_folder(&path)?;
         Ok(Scratch(path))
     }
 
@@ -89,7 +156,7 @@ impl Drop for Scratch {
 
 /// The names in a folder. One that is not there has none.
 pub fn list(folder: &Path) -> Result<Vec<String>> {
-    let entries = if_present(fs::read_dir(folder)).at("read", folder)?;
+    let entries = step("read", folder, || if_present(fs::read_dir(folder)))?;
     let names = (entries.into_iter().flatten())
         .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
     names.collect::<io::Result<_>>().at("read", folder)
@@ -109,14 +176,24 @@ pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+type Watcher = Arc<dyn Fn(&'static str, &Path) -> io::Result<()> + Send + Sync>;
+
+/// Kept by folder, so that tests can run side by side.
+static WATCHERS: RwLock<Vec<(PathBuf, Watcher)>> = RwLock::new(Vec::new());
+
+fn open_lock(path: &Path) -> Result<File> {
+    create_parent(path)?;
+    let mut options = OpenOptions::new();
+    options.write(true).create(true).truncate(false);
+    step("create", path, || options.open(path))
+}
+
 fn flush_one(path: &Path) -> Result<()> {
     // Windows flushes only what is open for writing, which a folder cannot be.
     if cfg!(windows) && path.is_dir() {
         return Ok(());
     }
-    let file = OpenOptions::new()
-        .read(true)
-        .write(cfg!(windows))
-        .open(path);
-    file.and_then(|file| file.sync_all()).at("flush", path)
+    let mut options = OpenOptions::new();
+    options.read(true).write(cfg!(windows));
+    step("flush", path, || options.open(path)?.sync_all())
 }

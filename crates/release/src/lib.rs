@@ -19,6 +19,8 @@ mod publish;
 mod source;
 mod update;
 
+#[doc(hidden)]
+pub use disk::{DiskWatch, watch_disk};
 pub use error::{Error, Result};
 pub use host::Host;
 pub use keys::{PrivateKey, PublicKey};
