@@ -2,6 +2,7 @@
 
 use crate::BundleName;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +19,9 @@ pub struct GameSettings {
     pub scenes: Vec<SceneEntry>,
     #[serde(default)]
     pub release: ReleaseSettings,
+    /// Each optional download, with the resource packs that are in it.
+    #[serde(default)]
+    pub tags: BTreeMap<String, Vec<u32>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -14,6 +14,7 @@ mod problem;
 mod scan;
 mod ship;
 mod spelling;
+mod tags;
 
 pub use check::{Renamed, Report, Unused, check};
 pub use layout::is_input;
@@ -46,6 +47,8 @@ pub struct BuiltBundle {
     pub size: u64,
     /// The file that it was made from, relative to the game folder, with `/` between folders.
     pub source: String,
+    /// The optional download that it is part of, or empty for the base.
+    pub tag: String,
 }
 
 /// Builds the game in the folder `game`, telling `progress` how many files are done of how many.
@@ -112,7 +115,7 @@ fn run_steps<T>(
     let findings = inspect(&shipment, &mut problems);
 
     let mut bundles = Vec::new();
-    let mut settings = None;
+    let mut settings: Option<GameSettings> = None;
     for (source, imported) in shipment.files() {
         if let Facts::Settings(json) = &imported.facts {
             settings = serde_json::from_str(json).ok();
@@ -122,7 +125,14 @@ fn run_steps<T>(
             hash: stored.hash,
             size: stored.size,
             source: source.path.clone(),
+            tag: String::new(),
         }));
+    }
+    if let Some(settings) = &settings {
+        let tags = tags::assign(&shipment, settings);
+        for bundle in &mut bundles {
+            bundle.tag.extend(tags.get(bundle.name.as_str()).copied());
+        }
     }
     // A broken game is saved too, so that the build after the cure has only that file to do.
     let kept = cache.save(shipment.entries()).map_err(cache::unwritable)?;

@@ -67,11 +67,22 @@ pub enum Error {
     },
     #[error("cannot publish {place}: {why}")]
     Refused { place: String, why: String },
+    #[error("cannot {action}: {why}")]
+    Declined { action: String, why: String },
+    #[error("another publisher changed {0} meanwhile, so this one changed nothing; try again")]
+    Overtaken(String),
     #[error("cannot make a patch: {0}")]
     Patch(hotwick_delta::Error),
 }
 
 impl Error {
+    pub(crate) fn declined(action: impl std::fmt::Display, why: impl Into<String>) -> Error {
+        Error::Declined {
+            action: action.to_string(),
+            why: why.into(),
+        }
+    }
+
     pub(crate) fn refused(place: impl std::fmt::Display, why: impl Into<String>) -> Error {
         Error::Refused {
             place: place.to_string(),

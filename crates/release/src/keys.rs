@@ -65,19 +65,29 @@ impl PrivateKey {
         self.0.sign(message).to_bytes()
     }
 
-    /// Whether any private key, written as in its file, is somewhere in `bytes`.
+    /// Whether any private key, written as in its file, is somewhere in `bytes`. An editor may
+    /// have saved it with one, two or four bytes to a character, in either order.
     pub(crate) fn occurs_in(mut bytes: impl Read) -> io::Result<bool> {
         const STRIDE: u64 = 256 << 10;
-        let length = PRIVATE.len() + DIGITS;
+        const WIDTHS: [usize; 3] = [1, 2, 4];
+        const LONGEST: usize = 4 * (PRIVATE.len() + DIGITS);
+        let is_at_width = |window: &[u8], width: usize| {
+            let letters: Vec<&[u8]> = PRIVATE.as_bytes().chunks(1).collect();
+            let prefix = letters.join(&[0; 3][..width - 1]);
+            memchr::memmem::find_iter(window, &prefix).any(|start| {
+                let rest = window[start..].iter().step_by(width).skip(PRIVATE.len());
+                rest.take(DIGITS)
+                    .filter(|it| it.is_ascii_hexdigit())
+                    .count()
+                    == DIGITS
+            })
+        };
         let mut window = Vec::new();
         while bytes.by_ref().take(STRIDE).read_to_end(&mut window)? > 0 {
-            let found = memchr::memmem::find_iter(&window, PRIVATE)
-                .filter_map(|start| window.get(start + PRIVATE.len()..start + length))
-                .any(|digits| digits.iter().all(u8::is_ascii_hexdigit));
-            if found {
+            if WIDTHS.into_iter().any(|width| is_at_width(&window, width)) {
                 return Ok(true);
             }
-            window.drain(..window.len().saturating_sub(length));
+            window.drain(..window.len().saturating_sub(LONGEST));
         }
         Ok(false)
     }
@@ -93,6 +103,10 @@ impl PublicKey {
         private.with_added_extension("pub")
     }
 
+    pub(crate) fn from_bytes(bytes: &[u8; 32]) -> Option<PublicKey> {
+        VerifyingKey::from_bytes(bytes).ok().map(PublicKey)
+    }
+
     pub(crate) fn bytes(&self) -> [u8; 32] {
         self.0.to_bytes()
     }
@@ -103,13 +117,13 @@ impl PublicKey {
     }
 
     fn from_text(text: &str, place: &str) -> Result<PublicKey> {
-        let key = parse(text, PUBLIC).and_then(|bytes| VerifyingKey::from_bytes(&bytes).ok());
-        key.map(PublicKey).ok_or_else(|| Error::NotAKey {
+        let key = parse(text, PUBLIC).and_then(|bytes| PublicKey::from_bytes(&bytes));
+        key.ok_or_else(|| Error::NotAKey {
             place: place.to_owned(),
             wanted: "public",
             cure: match text.contains(PRIVATE) {
                 true => "it is the private one, so keep it secret and give the `.pub` file",
-                false => "use the `.pub` file from `hotwick keygen`, as plain UTF-8",
+                false => "use the `.pub` file from `hotwick keygen`",
             },
         })
     }
@@ -139,7 +153,9 @@ fn read_key(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_KEY_FILE).read_to_end(&mut bytes));
     read.at("read the key", path)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    // A key is ASCII, so this undoes any byte order mark, and UTF-16.
+    bytes.retain(|&byte| byte != 0 && byte.is_ascii());
+    Ok(bytes.into_iter().map(char::from).collect())
 }
 
 #[cfg_attr(not(unix), expect(unused_variables))]

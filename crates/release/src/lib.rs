@@ -17,6 +17,7 @@ mod names;
 mod pack;
 mod publish;
 mod source;
+mod store;
 mod update;
 
 #[doc(hidden)]
@@ -24,7 +25,11 @@ pub use disk::{DiskWatch, watch_disk};
 pub use error::{Error, Result};
 pub use host::Host;
 pub use keys::{PrivateKey, PublicKey};
+pub use names::{check_tag, is_windows_device};
 pub use publish::{Contents, Cost, NewFile, Published, Publisher};
+#[cfg(feature = "bucket")]
+pub use store::BucketAccess;
+pub use store::{ChannelHistory, Cleaned, PastRelease, Retention, Sizes, Store};
 pub use update::{Release, Update, Updater};
 
 /// A BLAKE3 hash.

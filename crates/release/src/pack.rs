@@ -3,24 +3,39 @@
 //! Small files share a pack, so that they share a request and a compression window. The manifest
 //! says where each one starts; the pack itself has no header.
 
-use crate::error::{At, Result};
-use crate::format::Object;
-use crate::source::Downloads;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
 
 /// A 4 MiB window, which bounds what each of the updater's downloads holds in memory.
 const WINDOW_LOG: u32 = 22;
 const BUFFER: usize = 128 << 10;
 
-/// One file to take out of a pack.
-pub struct Part<'a> {
-    pub offset: u64,
-    pub size: u64,
-    /// Its hash, or the first bytes of it.
-    pub hash: &'a [u8],
-    pub path: PathBuf,
+/// Reads files out of a pack, in order of offset.
+pub struct Unpacker<R: Read> {
+    /// Limited to the file last asked for.
+    bytes: io::Take<Decoder<R>>,
+    /// Where that file ends.
+    end: u64,
+}
+
+type Decoder<R> = BufReader<zstd::Decoder<'static, BufReader<R>>>;
+
+impl<R: Read> Unpacker<R> {
+    pub fn new(pack: R) -> io::Result<Unpacker<R>> {
+        let bytes = decoder(pack)?.take(0);
+        Ok(Unpacker { bytes, end: 0 })
+    }
+
+    /// If the pack ends early, so does the file.
+    pub fn file(&mut self, offset: u64, size: u64) -> io::Result<impl BufRead + '_> {
+        let gap = offset.checked_sub(self.end - self.bytes.limit());
+        self.bytes.set_limit(gap.ok_or(io::ErrorKind::InvalidData)?);
+        if self.bytes.limit() > 0 {
+            io::copy(&mut self.bytes, &mut io::sink())?;
+        }
+        self.bytes.set_limit(size);
+        self.end = offset.saturating_add(size);
+        Ok(&mut self.bytes)
+    }
 }
 
 /// Compresses exactly `size` bytes.
@@ -31,50 +46,8 @@ pub fn encoder<W: Write>(to: W, size: u64, level: i32) -> io::Result<zstd::Encod
     Ok(encoder)
 }
 
-pub fn decoder(from: impl Read) -> io::Result<impl BufRead> {
+pub fn decoder<R: Read>(from: R) -> io::Result<Decoder<R>> {
     let mut decoder = zstd::Decoder::new(from)?;
     decoder.window_log_max(WINDOW_LOG)?;
     Ok(BufReader::with_capacity(BUFFER, decoder))
-}
-
-/// Downloads `pack` and writes `parts`, which are in order of offset and whose folders exist.
-pub fn unpack<'a>(
-    downloads: &Downloads,
-    pack: &Object,
-    parts: impl IntoIterator<Item = Part<'a>>,
-    arrived: &dyn Fn(u64),
-) -> Result<()> {
-    let damaged = || downloads.damaged(pack);
-    downloads.stream(pack, arrived, |body| {
-        let mut unpacked = decoder(body).map_err(|_| damaged())?;
-        let mut next = |mut left: u64, take: &mut dyn FnMut(&[u8]) -> Result<()>| {
-            while left > 0 {
-                let ready = unpacked.fill_buf().map_err(|_| damaged())?;
-                let length = left.min(ready.len() as u64) as usize;
-                if length == 0 {
-                    return Err(damaged());
-                }
-                take(&ready[..length])?;
-                unpacked.consume(length);
-                left -= length as u64;
-            }
-            Ok(())
-        };
-        let mut position = 0;
-        for part in parts {
-            let gap = part.offset.checked_sub(position).ok_or_else(damaged)?;
-            next(gap, &mut |_| Ok(()))?;
-            let mut file = File::create(&part.path).at("create", &part.path)?;
-            let mut hasher = blake3::Hasher::new();
-            next(part.size, &mut |bytes| {
-                hasher.update(bytes);
-                file.write_all(bytes).at("write", &part.path)
-            })?;
-            if !hasher.finalize().as_bytes().starts_with(part.hash) {
-                return Err(damaged());
-            }
-            position = part.offset + part.size;
-        }
-        Ok(())
-    })
 }

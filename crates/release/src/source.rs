@@ -3,7 +3,7 @@
 use crate::PublicKey;
 use crate::disk::if_present;
 use crate::error::{At, Error, Result};
-use crate::format::{self, MAX_POINTER, Manifest, Object, Pointer, Signed};
+use crate::format::{self, MAX_POINTER, Manifest, Object, Pointer, Record, Signed, Variant};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -43,13 +43,8 @@ impl Source {
         if !matches!(scheme, Some("http" | "https")) {
             return Source::Folder(url.strip_prefix("file://").unwrap_or(url).into());
         }
-        // rustls deprecates ring for having no post-quantum key exchange. That guards secrets, and
-        // a store has none: releases are public, and their trust comes from the signature.
-        #[expect(deprecated)]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
         let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
+            .tls_config(tls(None))
             .user_agent(concat!("hotwick/", env!("CARGO_PKG_VERSION")))
             .max_idle_connections_per_host(CONNECTIONS)
             .timeout_connect(Some(PATIENCE))
@@ -126,10 +121,10 @@ impl Downloads<'_> {
 
         let place = self.source.place(&path);
         let signed = Signed::decode(&file).map_err(|error| error.at(&place))?;
-        let Some(body) = signed.verify(key) else {
+        let Some((pointer, _)) = signed.verify(key) else {
             return Err(Error::Untrusted(place));
         };
-        let pointer = Pointer::decode(body).map_err(|error| error.at(&place))?;
+        let pointer = pointer.clone();
         if pointer.channel != channel {
             return Err(Error::Misplaced {
                 place,
@@ -141,19 +136,20 @@ impl Downloads<'_> {
         Ok(Some(pointer))
     }
 
-    /// The whole manifest that `pointer` names.
-    pub fn manifest(&self, pointer: &Pointer) -> Result<Manifest> {
-        let object = &pointer.packed_manifest;
-        let bytes = self.stream(object, &|_| {}, |body| {
-            let mut bytes = Vec::with_capacity(pointer.manifest.size as usize);
-            let unpacked = crate::pack::decoder(body)
-                .and_then(|decoder| decoder.take(pointer.manifest.size).read_to_end(&mut bytes));
-            match unpacked.is_ok() && Object::of(&bytes) == pointer.manifest {
-                true => Ok(bytes),
-                false => Err(self.damaged(object)),
-            }
-        })?;
-        Manifest::decode(bytes).map_err(|error| error.at(self.place(object)))
+    /// This platform's variant of the release that `pointer` offers to everyone.
+    pub fn variant(&self, pointer: &Pointer) -> Result<Variant> {
+        let object = &pointer.release.record;
+        let record =
+            Record::decode(&self.bytes(object)?).map_err(|it| it.at(self.place(object)))?;
+        let variant = record.variant(std::env::consts::OS).cloned();
+        variant.ok_or_else(|| Error::declined("update", "the release is for other platforms"))
+    }
+
+    pub fn manifest(&self, variant: &Variant) -> Result<Manifest> {
+        let object = &variant.packed_manifest;
+        self.stream(object, &|_| {}, |body| {
+            (variant.unpack_manifest(body)).map_err(|error| error.at(self.place(object)))
+        })
     }
 
     /// A small object, in memory.
@@ -220,4 +216,14 @@ impl Read for Body<'_> {
             Err(error) => Err(self.failure.insert(error).kind().into()),
         }
     }
+}
+
+pub fn tls(roots: Option<ureq::tls::RootCerts>) -> ureq::tls::TlsConfig {
+    // rustls deprecates ring for having no post-quantum key exchange. That guards secrets, and
+    // a store has none: releases are public, and their trust comes from the signature.
+    #[expect(deprecated)]
+    let ring = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
+    tls.root_certs(roots.unwrap_or(ureq::tls::RootCerts::WebPki))
+        .build()
 }

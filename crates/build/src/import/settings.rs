@@ -2,7 +2,7 @@
 
 use super::{Facts, Importer, document, to_json};
 use hotwick_assets::{GameSettings, Kind, Texture};
-use hotwick_release::PublicKey;
+use hotwick_release::{PublicKey, check_tag, is_windows_device};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
@@ -43,6 +43,19 @@ pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
             "this is not a public key; paste the line in the .pub file of `hotwick keygen`";
         importer.fault(root.field("release").field("public_key").line(), message);
     }
+    let mut owners = FxHashMap::default();
+    for (tag, packs) in &settings.tags {
+        let line = root.field("tags").field(tag).line();
+        if let Err(error) = check_tag(tag) {
+            importer.fault(line, error.to_string());
+        }
+        for pack in packs {
+            if let Some(other) = owners.insert(pack, tag) {
+                let message = format!("pack {pack} is already tagged `{other}`; give it one tag");
+                importer.fault(line, message);
+            }
+        }
+    }
     let mut lines = FxHashMap::default();
     for (index, scene) in settings.scenes.iter_mut().enumerate() {
         let place = root.field("scenes").item(index);
@@ -63,15 +76,6 @@ pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
 /// The cure, if Windows, macOS or Linux would refuse or hide a folder of this name.
 fn unfit_for_folder(name: &str) -> Option<String> {
     const FORBIDDEN: &str = r#"/\:*?"<>|"#;
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or(name)
-        .trim_end()
-        .to_ascii_uppercase();
-    let port = stem.strip_suffix(|c: char| c.is_ascii_digit() || "¹²³".contains(c));
-    let is_device =
-        matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL") || matches!(port, Some("COM" | "LPT"));
     let edges = ['.', ' '];
     if name.is_empty() || name.len() > MAX_NAME_BYTES {
         Some(format!("use 1 to {MAX_NAME_BYTES} bytes"))
@@ -82,6 +86,6 @@ fn unfit_for_folder(name: &str) -> Option<String> {
     } else if name.starts_with(edges) || name.ends_with(edges) {
         Some("do not start or end it with a dot or a space".to_owned())
     } else {
-        is_device.then(|| "choose one that is not a Windows device".to_owned())
+        is_windows_device(name).then(|| "choose one that is not a Windows device".to_owned())
     }
 }

@@ -3,14 +3,18 @@
 mod api;
 mod apply;
 mod check;
+mod clean;
 mod diff;
 mod host;
 mod keygen;
 mod lua;
 mod new;
+mod operate;
 #[cfg(feature = "player")]
 mod play;
 mod publish;
+mod published;
+mod releases;
 #[cfg(feature = "player")]
 mod run;
 #[cfg(feature = "player")]
@@ -35,6 +39,12 @@ pub enum Command {
     Keygen(keygen::Args),
     /// Build, sign and publish a release with its patches
     Publish(publish::Args),
+    #[command(flatten)]
+    Operate(operate::Command),
+    /// List a store's releases with their sizes
+    Releases(releases::Args),
+    /// Remove from a store what no channel needs
+    Clean(clean::Args),
     /// Serve a store over HTTP for development
     Host(host::Args),
     /// Bring an install up to date
@@ -67,6 +77,9 @@ impl Command {
             Command::Check(args) => check::run(args, output),
             Command::Keygen(args) => keygen::run(args, output),
             Command::Publish(args) => publish::run(args, output),
+            Command::Operate(command) => command.run(output),
+            Command::Releases(args) => releases::run(args, output),
+            Command::Clean(args) => clean::run(args, output),
             Command::Host(args) => host::run(args, output),
             Command::Update(args) => update::run(args, output),
             Command::Diff(args) => diff::run(args, output),

@@ -1,113 +1,98 @@
 //! `hotwick publish`.
 
+use super::operate::{Offering, Signer};
+use super::published;
 use crate::output::Output;
-use anyhow::ensure;
 use hotwick_build::Build;
-use hotwick_release::{Contents, Cost, DEFAULT_CHANNEL, NewFile, PrivateKey, Published, Publisher};
-use indicatif::HumanBytes;
-use serde_json::json;
+use hotwick_release::format::Version;
+use hotwick_release::{Contents, DEFAULT_CHANNEL, NewFile, Progress};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The game's folder
-    #[arg(required_unless_present = "files")]
+    #[arg(required_unless_present_any = ["files", "variant"])]
     game: Option<PathBuf>,
     /// Publish this folder's files byte for byte, instead of a game
     #[arg(long, value_name = "DIR", conflicts_with = "game")]
     files: Option<PathBuf>,
-    /// The store; it is created if need be
+    /// The store: a folder, which is created if need be, or s3://BUCKET/PREFIX
     #[arg(long, value_name = "STORE")]
-    to: PathBuf,
+    to: String,
     /// The private key from `keygen`
     #[arg(long)]
     key: PathBuf,
     /// The channel to publish to
     #[arg(long, default_value = DEFAULT_CHANNEL)]
     channel: String,
-    /// Running games must restart to take this release
+    #[command(flatten)]
+    offering: Offering,
+    /// Keep this release and later ones from engines, or apps, older than this
+    #[arg(long, value_name = "VERSION")]
+    min_engine: Option<Version>,
+    /// Hash all of the last release in the store, and replace what is lost or damaged
     #[arg(long)]
-    restart: bool,
+    repair: bool,
     /// With --files: the game's name [default: the store's, or for a new store the folder's]
     #[arg(long, conflicts_with = "game")]
     name: Option<String>,
+    /// With --files: make the files that match an optional download, as in hd=textures/hd/**
+    #[arg(long, value_name = "TAG=PATTERN", value_parser = pair, conflicts_with = "game")]
+    tag: Vec<(String, String)>,
+    /// A platform's own files, which are laid over those of --files
+    #[arg(long, value_name = "PLATFORM=DIR", value_parser = pair, conflicts_with = "game")]
+    variant: Vec<(String, String)>,
+    /// Stop publishing a platform's variant
+    #[arg(long, value_name = "PLATFORM")]
+    drop_variant: Vec<String>,
 }
 
 /// The folders of a game that players' bundles are built from.
 const SHIPPED_FOLDERS: [&str; 3] = ["scripts", "common", "res"];
-/// How many files the text report lists. JSON lists them all.
-const LISTED: usize = 20;
 
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let key = PrivateKey::read(&args.key)?;
-    check_store(&args.to, &args.key)?;
+    let signer = Signer::open(&args.to, &args.key)?;
     let bar = output.progress("Reading");
-    let progress = |done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    };
+    let progress = &published::moving(&bar);
     // A build's bundles last only as long as it does.
     let build;
-    let contents = match (&args.game, &args.files) {
-        (Some(game), _) => {
-            build = super::check::check(game, &progress)?.build;
+    let contents = match &args.game {
+        Some(game) => {
+            build = super::check::check(game, progress)?.build;
             bundles(game, &build)
         }
-        (None, folder) => {
-            let folder = folder.as_ref().expect("clap requires one of the two");
-            let files = Contents::folder(folder, &progress)?;
-            args.name
-                .iter()
-                .fold(files, |files, name| files.named(name))
-        }
+        None => folders(&args, progress)?,
     };
+    let contents = (args.drop_variant.iter()).fold(contents, |it, name| it.without_variant(name));
     bar.reset();
     bar.set_message("Publishing");
-    let published = Publisher::new(&args.to, &key)
-        .channel(&args.channel)
-        .restart(args.restart)
-        .publish(contents, &progress)?;
-    drop(bar);
-
-    let cost = |cost: &Cost| {
-        json!({
-            "file": cost.source,
-            "size": cost.size,
-            "download": cost.download,
-            "patched": cost.patched,
-        })
-    };
-    output.result(
-        report(&published, &args.channel),
-        json!({
-            "name": published.game,
-            "channel": args.channel,
-            "release": published.number,
-            "changed": published.changed,
-            "files": published.files,
-            "install_size": published.install_size,
-            "update_size": published.update_size,
-            "costs": published.costs.iter().map(cost).collect::<Vec<_>>(),
-        }),
-    );
+    let mut publisher = args.offering.apply(signer.publisher(&args.channel));
+    if let Some(version) = args.min_engine {
+        publisher = publisher.min_engine(version);
+    }
+    let done = publisher.repair(args.repair).publish(contents, progress)?;
+    bar.finish_and_clear();
+    published::print(&done, &args.channel, output);
     Ok(())
 }
 
-fn check_store(store: &Path, key: &Path) -> anyhow::Result<()> {
-    ensure!(
-        !store.to_string_lossy().contains("://"),
-        "{} is an address, but --to takes a folder; publish to one and upload it",
-        store.display()
-    );
-    let holds_key = (store.canonicalize().ok().zip(key.canonicalize().ok()))
-        .is_some_and(|(store, key)| key.starts_with(store));
-    ensure!(
-        !holds_key,
-        "the private key {} is inside the store {}, which anyone can download; move it out",
-        key.display(),
-        store.display()
-    );
-    Ok(())
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn folders(args: &Args, progress: Progress) -> hotwick_release::Result<Contents> {
+    let mut contents = match &args.files {
+        Some(folder) => Contents::folder(folder, progress)?,
+        None => Contents::default(),
+    };
+    for (platform, folder) in &args.variant {
+        contents = contents.variant_folder(platform, Path::new(folder), progress)?;
+    }
+    for (tag, pattern) in &args.tag {
+        contents = contents.tag(tag, pattern)?;
+    }
+    Ok(args.name.iter().fold(contents, |it, name| it.named(name)))
 }
 
 fn bundles(game: &Path, build: &Build) -> Contents {
@@ -117,6 +102,7 @@ fn bundles(game: &Path, build: &Build) -> Contents {
         size: bundle.size,
         path: build.path(bundle),
         source: bundle.source.clone(),
+        tag: bundle.tag.clone(),
     });
     let settings = &build.settings;
     let folders = SHIPPED_FOLDERS.map(|name| game.join(name)).into();
@@ -126,28 +112,4 @@ fn bundles(game: &Path, build: &Build) -> Contents {
         files.collect(),
         folders,
     )
-}
-
-fn report(published: &Published, channel: &str) -> String {
-    let release = format!("release {} of {}", published.number, published.game);
-    if !published.changed {
-        return format!("Nothing has changed since {release}");
-    }
-    let mut lines = vec![format!("Published {release} to {channel}")];
-    let row = |bytes, what: &str| format!("{:>12}  {what}", HumanBytes(bytes).to_string());
-    for cost in published.costs.iter().take(LISTED) {
-        let how = if cost.patched { "patch" } else { "whole" };
-        let what = format!("{} ({how}, {})", cost.source, HumanBytes(cost.size));
-        lines.push(row(cost.download, &what));
-    }
-    if let Some(rest @ [_, ..]) = published.costs.get(LISTED..) {
-        let bytes = rest.iter().map(|cost| cost.download).sum();
-        lines.push(row(bytes, &format!("{} more", rest.len())));
-    }
-    let install = HumanBytes(published.install_size);
-    lines.push(match published.update_size.map(HumanBytes) {
-        Some(update) => format!("An update downloads {update}, and a new install {install}"),
-        None => format!("A new install downloads {install}"),
-    });
-    lines.join("\n")
 }

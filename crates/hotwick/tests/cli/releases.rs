@@ -1,7 +1,9 @@
 //! `keygen`, `publish`, `host` and `update`.
 
+mod buckets;
 mod faults;
 mod hosting;
+mod operating;
 mod publishing;
 mod server;
 

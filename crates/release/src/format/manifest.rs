@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! "HWMF" 1
-//!   1 head   number  kind:number (0 files, 1 game)  compatibility:number  last restart:number
+//!   1 head   number  kind:number (0 files, 1 game)  compatibility:number  era:number
 //!   3 packs  { id:number  pack:object  unpacked size:number }*           by id
 //!   5 files  { name:text  hash:32  size:number  pack id:number  offset:number
-//!              more:bytes (fields, none yet) }*                          by name
+//!              tag:text  more:bytes (fields, none yet) }*                by name
 //! ```
 //!
 //! A pack keeps its id from release to release, so one changed file changes one entry and the
@@ -15,16 +15,19 @@ use super::FormatError::{Damaged, TooNew};
 use super::Object;
 use super::wire::{Decoded, Reader, Writer};
 use crate::{Hash, names};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The most files that a release can have.
 pub const MAX_FILES: usize = 1_000_000;
 /// The most bytes that a manifest can have.
 pub const MAX_MANIFEST: u64 = 256 << 20;
+/// The tag of the files that every install has.
+pub const BASE: &str = "";
 
 pub struct Manifest {
     pub head: Head,
     pub packs: BTreeMap<u32, Pack>,
+    tags: BTreeSet<String>,
     bytes: Vec<u8>,
     /// Where each entry starts in `bytes`.
     starts: Vec<u32>,
@@ -37,8 +40,8 @@ pub struct Head {
     /// Whether the files are a game's bundles, rather than a folder's files.
     pub is_game: bool,
     pub compatibility: u32,
-    /// The latest release up to this one that needs a restart, or 0.
-    pub last_restart: u64,
+    /// A running game can change only between releases of one era. A restart starts a new one.
+    pub era: u64,
 }
 
 /// One zstd frame that holds whole files, end to end.
@@ -56,6 +59,8 @@ pub struct Entry<'a> {
     pub pack: u32,
     /// Where the file starts in the unpacked pack.
     pub offset: u64,
+    /// [`BASE`], or the group of optional files that it is downloaded with.
+    pub tag: &'a str,
 }
 
 const MAGIC: &[u8; 4] = b"HWMF";
@@ -75,7 +80,7 @@ impl Manifest {
             out.number(head.number);
             out.number(head.is_game.into());
             out.number(head.compatibility.into());
-            out.number(head.last_restart);
+            out.number(head.era);
         });
         out.field(PACKS, |out| {
             for (&id, pack) in packs {
@@ -91,6 +96,7 @@ impl Manifest {
                 out.number(entry.size);
                 out.number(entry.pack.into());
                 out.number(entry.offset);
+                out.bytes(entry.tag.as_bytes());
                 out.bytes(&[]);
             }
         });
@@ -109,7 +115,7 @@ impl Manifest {
             Ok(())
         })?;
         let (head, mut files) = head.zip(files).ok_or(Damaged)?;
-        let (mut starts, mut last_name) = (Vec::new(), "");
+        let (mut starts, mut last_name, mut tags) = (Vec::new(), "", BTreeSet::new());
         while !files.is_empty() {
             let start = files.0.as_ptr().addr() - bytes.as_ptr().addr();
             let entry = read_entry(&mut files)?;
@@ -117,6 +123,10 @@ impl Manifest {
             let fits = entry.offset + entry.size <= pack.unpacked_size;
             if !fits || entry.name <= last_name || names::check_file(entry.name).is_err() {
                 return Err(Damaged);
+            }
+            if entry.tag != BASE && !tags.contains(entry.tag) {
+                names::check_tag(entry.tag).map_err(|_| Damaged)?;
+                tags.insert(entry.tag.to_owned());
             }
             if starts.len() == MAX_FILES {
                 return Err(TooNew);
@@ -127,6 +137,7 @@ impl Manifest {
         Ok(Manifest {
             head,
             packs,
+            tags,
             bytes,
             starts,
         })
@@ -134,6 +145,11 @@ impl Manifest {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Every tag but the base.
+    pub fn tags(&self) -> &BTreeSet<String> {
+        &self.tags
     }
 
     /// In order of name.
@@ -167,7 +183,7 @@ fn read_head(mut value: Reader) -> Decoded<Head> {
             _ => return Err(TooNew),
         },
         compatibility: value.small_number()?,
-        last_restart: value.number()?,
+        era: value.number()?,
     })
 }
 
@@ -191,6 +207,7 @@ fn read_entry<'a>(files: &mut Reader<'a>) -> Decoded<Entry<'a>> {
         size: files.number()?,
         pack: files.small_number()?,
         offset: files.number()?,
+        tag: files.text()?,
     };
     Reader(files.bytes()?).fields(&[], |_, _| Ok(()))?;
     Ok(entry)

@@ -2,17 +2,24 @@
 
 mod manifest;
 mod pointer;
+mod record;
+mod signed;
 mod step;
+mod version;
 pub(crate) mod wire;
 
-pub use manifest::{Entry, Head, MAX_FILES, MAX_MANIFEST, Manifest, Pack};
-pub use pointer::{MAX_POINTER, Pointer, Signed};
+pub use manifest::{BASE, Entry, Head, MAX_FILES, MAX_MANIFEST, Manifest, Pack};
+pub use pointer::{EVERYONE, Expiry, InstallId, Offer, Pointer, Rollout};
+pub use record::{ANY_PLATFORM, MAX_RECORD, Record, Variant};
+pub(crate) use signed::Keys;
+pub use signed::{MAX_POINTER, Signed};
 pub use step::{MAX_STEP, Method, Recipe, Route, ShortHash, Step, short};
+pub use version::Version;
 
 use crate::{Error, Hash};
 
 /// Names an immutable file of a store, and says where its download must end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Object {
     pub hash: Hash,
     pub size: u64,

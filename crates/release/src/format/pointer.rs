@@ -1,23 +1,27 @@
-//! A channel's pointer: the one file of a store that changes, and the one that is signed.
+//! A channel's pointer: the one file of a store that changes. `signed.rs` wraps it.
 //!
 //! ```text
-//! "HWSG" 1                     the file
-//!   1 body        a pointer document
-//!   3 signature*  Ed25519 of the body:64
+//! "HWPT" 1
+//!   1 channel  game:text  channel:text  sequence:number
+//!   3 release  offer
+//!   4 rollout  share:number  offer
+//!   5 expiry   at:number  lifetime:number
 //!
-//! "HWPT" 1                     the body
-//!   1 channel     game:text  channel:text  sequence:number
-//!   3 release     number  manifest:object  packed manifest:object
-//!   5 route*      from:number  step:object
+//! offer = number  engine:version  record:object
 //! ```
+//!
+//! Every check for an update downloads it, so all that grows with a release is in the record.
 
-use super::FormatError::Damaged;
+use super::FormatError::{Damaged, TooNew};
 use super::wire::{Decoded, Reader, Writer};
-use super::{MAX_MANIFEST, Object, Route};
-use crate::{PrivateKey, PublicKey};
+use super::{MAX_RECORD, Object, Version};
+use std::time::{SystemTime, UNIX_EPOCH};
 
-/// The most bytes that a pointer's file can have.
-pub const MAX_POINTER: u64 = 64 << 10;
+/// The share of a rollout that includes every install.
+pub const EVERYONE: u32 = 10_000;
+
+/// Random bytes that an install keeps for life, and that fix its place in each rollout.
+pub type InstallId = [u8; 16];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pointer {
@@ -25,37 +29,62 @@ pub struct Pointer {
     pub channel: String,
     /// Rises whenever the pointer is rewritten, whichever release it then names.
     pub sequence: u64,
+    /// For every install outside the rollout.
+    pub release: Offer,
+    pub rollout: Option<Rollout>,
+    pub expiry: Option<Expiry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Offer {
     pub number: u64,
-    /// The hash and size of the manifest itself, which is what patches must arrive at.
-    pub manifest: Object,
-    /// The store's compressed copy of the manifest.
-    pub packed_manifest: Object,
-    pub routes: Vec<Route>,
+    /// The oldest engine that can take it.
+    pub engine: Version,
+    pub record: Object,
 }
 
-/// A pointer's file, taken apart but not yet believed.
-pub struct Signed<'a> {
-    body: &'a [u8],
-    signatures: Vec<[u8; 64]>,
+/// A later release that only some installs are offered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rollout {
+    /// Out of [`EVERYONE`].
+    pub share: u32,
+    pub release: Offer,
 }
 
-const SIGNED_MAGIC: &[u8; 4] = b"HWSG";
-const BODY: u64 = 1;
-const SIGNATURE: u64 = 3;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Expiry {
+    /// In seconds since 1970.
+    pub at: u64,
+    /// The seconds that each signing adds to the time of day.
+    pub lifetime: u64,
+}
 
 const MAGIC: &[u8; 4] = b"HWPT";
 const CHANNEL: u64 = 1;
 const RELEASE: u64 = 3;
-const ROUTE: u64 = 5;
+const ROLLOUT: u64 = 4;
+const EXPIRY: u64 = 5;
 
 impl Pointer {
-    /// The file that goes in a store.
-    pub fn sign(&self, key: &PrivateKey) -> Vec<u8> {
-        let body = self.encode();
-        let mut out = Writer::document(SIGNED_MAGIC);
-        out.field(BODY, |out| out.raw(&body));
-        out.field(SIGNATURE, |out| out.raw(&key.sign(&body)));
-        out.0
+    /// The releases that an install may take, the best first.
+    pub fn offers(&self, install: &InstallId) -> impl Iterator<Item = &Offer> {
+        // The release being replaced seeds the draw. So a wider share, or a fix to the rollout,
+        // keeps the installs that it had, and the next rollout starts with others.
+        let draw = blake3::hash(&[install, &self.release.number.to_le_bytes()[..]].concat());
+        let place = u64::from_le_bytes(super::short(draw.as_bytes())) % u64::from(EVERYONE);
+        let rollout = self.rollout.as_ref().filter(|it| place < it.share.into());
+        let early = rollout.map(|rollout| &rollout.release);
+        early.into_iter().chain([&self.release])
+    }
+
+    /// The channel's highest-numbered release.
+    pub fn latest(&self) -> &Offer {
+        (self.rollout.as_ref()).map_or(&self.release, |rollout| &rollout.release)
+    }
+
+    pub fn has_expired(&self, now: SystemTime) -> bool {
+        let now = now.duration_since(UNIX_EPOCH).unwrap_or_default();
+        self.expiry.is_some_and(|it| now.as_secs() >= it.at)
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -65,62 +94,68 @@ impl Pointer {
             out.bytes(self.channel.as_bytes());
             out.number(self.sequence);
         });
-        out.field(RELEASE, |out| {
-            out.number(self.number);
-            out.object(&self.manifest);
-            out.object(&self.packed_manifest);
-        });
-        for route in &self.routes {
-            out.field(ROUTE, |out| route.write(out));
+        out.field(RELEASE, |out| self.release.write(out));
+        if let Some(rollout) = &self.rollout {
+            out.field(ROLLOUT, |out| {
+                out.number(rollout.share.into());
+                rollout.release.write(out);
+            });
+        }
+        if let Some(expiry) = &self.expiry {
+            out.field(EXPIRY, |out| {
+                out.number(expiry.at);
+                out.number(expiry.lifetime);
+            });
         }
         out.0
     }
 
     pub fn decode(body: &[u8]) -> Decoded<Pointer> {
-        let (mut channel, mut release, mut routes) = (None, None, Vec::new());
-        Reader::document(body, MAGIC)?.fields(&[CHANNEL, RELEASE, ROUTE], |tag, mut value| {
+        let (mut channel, mut release, mut rollout, mut expiry) = (None, None, None, None);
+        let known = [CHANNEL, RELEASE, ROLLOUT, EXPIRY];
+        Reader::document(body, MAGIC)?.fields(&known, |tag, mut value| {
             match tag {
                 CHANNEL => channel = Some((value.text()?, value.text()?, value.number()?)),
-                RELEASE => release = Some((value.number()?, value.object()?, value.object()?)),
-                _ => routes.push(Route::read(value)?),
+                RELEASE => release = Some(Offer::read(value)?),
+                ROLLOUT => {
+                    let (share, release) = (value.small_number()?, Offer::read(value)?);
+                    rollout = Some(Rollout { share, release });
+                }
+                _ => {
+                    let (at, lifetime) = (value.number()?, value.number()?);
+                    expiry = Some(Expiry { at, lifetime });
+                }
             }
             Ok(())
         })?;
         let (game, channel, sequence) = channel.ok_or(Damaged)?;
-        let (number, manifest, packed_manifest) = release.ok_or(Damaged)?;
-        if manifest.size > MAX_MANIFEST {
-            return Err(super::FormatError::TooNew);
-        }
         Ok(Pointer {
             game: game.to_owned(),
             channel: channel.to_owned(),
             sequence,
-            number,
-            manifest,
-            packed_manifest,
-            routes,
+            release: release.ok_or(Damaged)?,
+            rollout,
+            expiry,
         })
     }
 }
 
-impl<'a> Signed<'a> {
-    pub fn decode(file: &'a [u8]) -> Decoded<Signed<'a>> {
-        let (mut body, mut signatures) = (None, Vec::new());
-        Reader::document(file, SIGNED_MAGIC)?.fields(&[BODY, SIGNATURE], |tag, mut value| {
-            match tag {
-                BODY => body = Some(value.0),
-                _ => signatures.push(value.array()?),
-            }
-            Ok(())
-        })?;
-        let body = body.ok_or(Damaged)?;
-        Ok(Signed { body, signatures })
+impl Offer {
+    fn write(&self, out: &mut Writer) {
+        out.number(self.number);
+        self.engine.write(out);
+        out.object(&self.record);
     }
 
-    /// The body, if `key` signed it.
-    pub fn verify(&self, key: &PublicKey) -> Option<&'a [u8]> {
-        let mut signatures = self.signatures.iter();
-        let signed = signatures.any(|signature| key.signed(self.body, signature));
-        signed.then_some(self.body)
+    fn read(mut value: Reader) -> Decoded<Offer> {
+        let offer = Offer {
+            number: value.number()?,
+            engine: Version::read(&mut value)?,
+            record: value.object()?,
+        };
+        match offer.record.size <= MAX_RECORD {
+            true => Ok(offer),
+            false => Err(TooNew),
+        }
     }
 }

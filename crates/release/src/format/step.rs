@@ -3,10 +3,12 @@
 //! ```text
 //! "HWST" 1
 //!   1 from      manifest:short  manifest patch:object
-//!   3 route*    from:number  step:object        the routes to the release that it starts from
+//!   3 route*    route                          the routes to the release that it starts from
 //!   5 recipe*   method:number (0 pack, 1 patch)  object  old list's length:number
 //!               count:number  { place in the old list:number  file:short }*
 //!               count:number  { file:short  size:number }*
+//!
+//! route = from:number  step:object  size:number
 //! ```
 //!
 //! Steps link backwards, so the manifest carries no history and a new install pays for none. They
@@ -30,7 +32,7 @@ pub struct Step {
     pub from: ShortHash,
     pub manifest_patch: Object,
     pub routes: Vec<Route>,
-    /// Between them, they make every file that the earlier release lacks.
+    /// They make the files that the earlier release lacks. Any other comes from its pack.
     pub recipes: Vec<Recipe>,
 }
 
@@ -39,6 +41,8 @@ pub struct Step {
 pub struct Route {
     pub from: u64,
     pub step: Object,
+    /// The bytes of the step, its manifest patch and all its recipes.
+    pub size: u64,
 }
 
 /// One download that makes some files.
@@ -90,7 +94,7 @@ impl Step {
         Reader::document(bytes, MAGIC)?.fields(&[FROM, ROUTE, RECIPE], |tag, mut value| {
             match tag {
                 FROM => from = Some((value.array()?, value.object()?)),
-                ROUTE => routes.push(Route::read(value)?),
+                ROUTE => routes.push(Route::read(&mut value)?),
                 _ => recipes.push(Recipe::read(value)?),
             }
             Ok(())
@@ -109,12 +113,14 @@ impl Route {
     pub(super) fn write(&self, out: &mut Writer) {
         out.number(self.from);
         out.object(&self.step);
+        out.number(self.size);
     }
 
-    pub(super) fn read(mut value: Reader) -> Decoded<Route> {
+    pub(super) fn read(value: &mut Reader) -> Decoded<Route> {
         Ok(Route {
             from: value.number()?,
             step: value.object()?,
+            size: value.number()?,
         })
     }
 }

@@ -6,6 +6,7 @@
 //! number   = unsigned LEB128, below 2^48
 //! bytes    = length:number  u8*
 //! object   = hash:32  size:number
+//! version  = major:number  minor:number  patch:number
 //! ```
 //!
 //! Documents grow without a new version. A reader skips an unknown field whose tag is even, asks
@@ -17,9 +18,8 @@ use super::Object;
 pub type Decoded<T> = Result<T, FormatError>;
 
 const VERSION: u8 = 1;
-/// Seven bits each. Numbers are kept this small so that sums of them stay far from overflow.
-const MAX_NUMBER_BYTES: usize = 7;
-const NUMBER_BITS: u32 = 48;
+/// Numbers are kept this small so that sums of them stay far from overflow.
+pub const NUMBER_BITS: u32 = 48;
 
 #[derive(Default)]
 pub struct Writer(pub Vec<u8>);
@@ -36,12 +36,8 @@ impl Writer {
         self.bytes(&value.0);
     }
 
-    pub fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.0.push(number as u8);
+    pub fn number(&mut self, number: u64) {
+        leb128::write::unsigned(&mut self.0, number).expect("a vector takes any bytes");
     }
 
     pub fn raw(&mut self, bytes: &[u8]) {
@@ -93,15 +89,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn number(&mut self) -> Decoded<u64> {
-        let mut number = 0;
-        for place in 0..MAX_NUMBER_BYTES {
-            let [byte] = self.array()?;
-            number |= u64::from(byte & 0x7f) << (7 * place);
-            if byte < 0x80 && number >> NUMBER_BITS == 0 {
-                return Ok(number);
-            }
-        }
-        Err(Damaged)
+        let number = leb128::read::unsigned(&mut self.0).ok();
+        number.filter(|it| it >> NUMBER_BITS == 0).ok_or(Damaged)
     }
 
     pub fn small_number(&mut self) -> Decoded<u32> {

@@ -2,7 +2,7 @@
 
 use super::{Release, if_usable};
 use crate::error::{Error, Result};
-use crate::format::{MAX_MANIFEST, MAX_STEP, Manifest, Object, Pointer, Step, short};
+use crate::format::{MAX_MANIFEST, MAX_STEP, Manifest, Object, Step, Variant, short};
 use crate::source::Downloads;
 use std::borrow::Cow;
 
@@ -10,16 +10,18 @@ use std::borrow::Cow;
 const MAX_STEPS: u64 = 500;
 
 /// The steps from `old` to the pointer's release, oldest first, or none if they cannot help.
-pub fn find(downloads: &Downloads, pointer: &Pointer, old: &Release) -> Result<Vec<Step>> {
+pub fn find(
+    downloads: &Downloads,
+    variant: &Variant,
+    number: u64,
+    old: &Release,
+) -> Result<Vec<Step>> {
     // No chain can save more than a new install costs.
-    let new_install = (old.0.manifest.packed_size()).saturating_add(pointer.packed_manifest.size);
+    let new_install = (old.0.manifest.packed_size()).saturating_add(variant.packed_manifest.size);
     let mut budget = new_install.min(MAX_STEP);
-    let (mut steps, mut at) = (Vec::<Step>::new(), pointer.number);
-    if old.0.channel != pointer.channel {
-        return Ok(steps);
-    }
+    let (mut steps, mut at) = (Vec::<Step>::new(), number);
     loop {
-        let routes = steps.last().map_or(&pointer.routes, |step| &step.routes);
+        let routes = steps.last().map_or(&variant.routes, |step| &step.routes);
         let useful = (routes.iter()).filter(|route| (old.number()..at).contains(&route.from));
         let Some(&route) = useful.min_by_key(|route| route.from) else {
             return Ok(Vec::new());
@@ -46,23 +48,23 @@ pub fn find(downloads: &Downloads, pointer: &Pointer, old: &Release) -> Result<V
 /// The pointer's manifest: by patches where they are smaller and work, otherwise whole.
 pub fn manifest(
     downloads: &Downloads,
-    pointer: &Pointer,
+    variant: &Variant,
     old: Option<&Release>,
     steps: &[Step],
 ) -> Result<Manifest> {
     let patches: u64 = steps.iter().map(|step| step.manifest_patch.size).sum();
-    let cheaper = !steps.is_empty() && patches < pointer.packed_manifest.size;
+    let cheaper = !steps.is_empty() && patches < variant.packed_manifest.size;
     if let Some(old) = old.filter(|_| cheaper)
-        && let Some(manifest) = if_usable(patch(downloads, pointer, old, steps))?
+        && let Some(manifest) = if_usable(patch(downloads, variant, old, steps))?
     {
         return Ok(manifest);
     }
-    downloads.manifest(pointer)
+    downloads.manifest(variant)
 }
 
 fn patch(
     downloads: &Downloads,
-    pointer: &Pointer,
+    variant: &Variant,
     old: &Release,
     steps: &[Step],
 ) -> Result<Manifest> {
@@ -72,7 +74,7 @@ fn patch(
         let next = hotwick_delta::apply_within(&bytes, &patch, MAX_MANIFEST);
         bytes = next.map_err(Error::Patch)?.into();
     }
-    let right = Object::of(&bytes) == pointer.manifest;
+    let right = Object::of(&bytes) == variant.manifest;
     let manifest = right.then(|| Manifest::decode(bytes.into_owned()).ok());
-    (manifest.flatten()).ok_or_else(|| downloads.damaged(&pointer.manifest))
+    (manifest.flatten()).ok_or_else(|| downloads.damaged(&variant.manifest))
 }

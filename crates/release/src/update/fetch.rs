@@ -2,11 +2,11 @@
 
 use super::install::Install;
 use super::plan::{Problem, packs_size};
+use super::unpack::{Part, unpack};
 use super::{has_hash, if_usable};
 use crate::disk::{self, Scratch};
 use crate::error::{At, Error, Result};
 use crate::format::{Entry, Manifest, Method, Recipe, ShortHash, Step, short};
-use crate::pack::{self, Part};
 use crate::source::{CONNECTIONS, Downloads};
 use crate::{Hash, Progress};
 use rayon::prelude::*;
@@ -159,7 +159,7 @@ impl<'a> Fetch<'a> {
                     path: path.clone(),
                 }
             });
-            return pack::unpack(self.downloads, &recipe.object, parts, arrived);
+            return unpack(self.downloads, &recipe.object, parts, arrived);
         }
         let job = hotwick_delta::Apply {
             old,
@@ -195,7 +195,7 @@ impl<'a> Fetch<'a> {
                 path: self.install.object(entry.hash),
             });
             let pack = &manifest.packs[&entries[0].pack].object;
-            pack::unpack(self.downloads, pack, parts, &|length| self.arrived(length))
+            unpack(self.downloads, pack, parts, &|length| self.arrived(length))
         };
         // Threads of its own, because a game's pool must not sit waiting for the network.
         let pool = rayon::ThreadPoolBuilder::new()

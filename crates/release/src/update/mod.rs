@@ -9,12 +9,13 @@ mod install;
 mod plan;
 mod release;
 mod state;
+mod unpack;
 
 pub use release::Release;
 
 use crate::disk::Scratch;
 use crate::error::{Error, Result};
-use crate::format::{self, Entry, Pointer, Step};
+use crate::format::{self, Entry, Object, Pointer, Step, Variant};
 use crate::source::{Downloads, Source};
 use crate::{DEFAULT_CHANNEL, Hash, Progress, PublicKey, disk, names};
 use fetch::Fetch;
@@ -116,7 +117,18 @@ impl Updater {
             place: self.pointer_place(),
             channel: self.channel.clone(),
         })?;
-        let after = self.accept(&pointer, before.as_ref())?;
+        let installed_record = before
+            .as_ref()
+            .filter(|it| it.record == pointer.release.record);
+        let is_known = installed_record.is_some() && installed.is_some();
+        let variant = (!is_known)
+            .then(|| downloads.variant(&pointer))
+            .transpose()?;
+        let manifest = variant.iter().map(|it| it.manifest);
+        let manifest = manifest
+            .chain(installed_record.map(|it| it.manifest))
+            .next();
+        let after = self.accept(&pointer, manifest.expect("one is known"), before.as_ref())?;
         let damaged = self.install.damaged()?;
 
         let same = installed.clone().filter(|release| release.is(&after));
@@ -134,7 +146,7 @@ impl Updater {
                     check,
                     progress,
                 };
-                job.run(&pointer, &after, installed.as_ref())?
+                job.run((&pointer, variant.as_ref()), &after, installed.as_ref())?
             }
         };
         drop(installed);
@@ -148,7 +160,7 @@ impl Updater {
     }
 
     /// The state that taking `pointer` leads to, unless it is another game's or a replay.
-    fn accept(&self, pointer: &Pointer, before: Option<&State>) -> Result<State> {
+    fn accept(&self, pointer: &Pointer, manifest: Object, before: Option<&State>) -> Result<State> {
         let mut expected = self.game.iter().chain(before.map(|state| &state.game));
         if let Some(expected) = expected.find(|game| **game != pointer.game) {
             return Err(Error::Misplaced {
@@ -159,7 +171,7 @@ impl Updater {
             });
         }
         let mut seen = before.map(|state| state.seen.clone()).unwrap_or_default();
-        let latest = (pointer.sequence, pointer.manifest.hash);
+        let latest = (pointer.sequence, manifest.hash);
         match seen.insert(self.channel.clone(), latest) {
             Some(earlier) if earlier != latest && earlier.0 >= latest.0 => Err(Error::Stale {
                 place: self.pointer_place(),
@@ -170,7 +182,8 @@ impl Updater {
                 game: pointer.game.clone(),
                 channel: self.channel.clone(),
                 key: self.trust.bytes(),
-                manifest: pointer.manifest,
+                manifest,
+                record: pointer.release.record,
                 seen,
             }),
         }
@@ -205,6 +218,8 @@ enum Check {
     Everything,
 }
 
+type Target<'a> = (&'a Pointer, Option<&'a Variant>);
+
 /// An update that has something to do.
 struct Job<'a> {
     install: &'a Install,
@@ -216,8 +231,8 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn run(&self, pointer: &Pointer, state: &State, old: Option<&Release>) -> Result<Release> {
-        let (release, steps) = self.take_manifest(pointer, state, old)?;
+    fn run(&self, new: Target, state: &State, old: Option<&Release>) -> Result<Release> {
+        let (release, steps) = self.take_manifest(new, state, old)?;
         let manifest = &release.0.manifest;
         let mut fetch = self.fetch();
         if let Some(old) = old {
@@ -237,22 +252,23 @@ impl Job<'_> {
     /// an update that never finished.
     fn take_manifest(
         &self,
-        pointer: &Pointer,
+        (pointer, variant): Target,
         state: &State,
         old: Option<&Release>,
     ) -> Result<(Release, Vec<Step>)> {
-        let hash = &pointer.manifest.hash;
+        let hash = &state.manifest.hash;
         if let Some(same) = old.filter(|old| old.is(state)) {
             self.install.write_manifest(&same.0.manifest, hash)?;
             return Ok((same.clone(), Vec::new()));
         }
-        let steps = match old {
-            Some(old) => chain::find(self.downloads, pointer, old)?,
+        let variant = variant.expect("another release's record has been read");
+        let steps = match old.filter(|old| old.0.channel == pointer.channel) {
+            Some(old) => chain::find(self.downloads, variant, pointer.release.number, old)?,
             None => Vec::new(),
         };
         let manifest = match self.install.read_manifest(hash) {
             Ok(left_by_an_earlier_try) => left_by_an_earlier_try,
-            Err(_) => chain::manifest(self.downloads, pointer, old, &steps)?,
+            Err(_) => chain::manifest(self.downloads, variant, old, &steps)?,
         };
         self.install.write_manifest(&manifest, hash)?;
         let hold = self.install.hold(hash)?;

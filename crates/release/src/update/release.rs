@@ -81,7 +81,7 @@ impl Release {
     /// marked so, the compatibility number differs, or this is from another channel.
     pub fn needs_restart_from(&self, running: &Release) -> bool {
         let (new, old) = (&self.0.manifest.head, &running.0.manifest.head);
-        new.last_restart != old.last_restart
+        new.era != old.era
             || new.compatibility != old.compatibility
             || self.0.channel != running.0.channel
     }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! "HWIN" 1
-//!   1 release  game:text  channel:text  key:32  manifest:object
+//!   1 release  game:text  channel:text  key:32  manifest:object  record:object
 //!   3 seen*    channel:text  sequence:number  manifest hash:32
 //! then the BLAKE3 hash of all the above
 //! ```
@@ -19,6 +19,7 @@ pub struct State {
     /// The public key that signed the installed release.
     pub key: [u8; 32],
     pub manifest: Object,
+    pub record: Object,
     /// The latest pointer taken from each channel: its sequence and its manifest.
     pub seen: BTreeMap<String, (u64, Hash)>,
 }
@@ -35,6 +36,7 @@ impl State {
             out.bytes(self.channel.as_bytes());
             out.raw(&self.key);
             out.object(&self.manifest);
+            out.object(&self.record);
         });
         for (channel, (sequence, manifest)) in &self.seen {
             out.field(SEEN, |out| {
@@ -57,18 +59,19 @@ impl State {
         Reader::document(document, MAGIC)?.fields(&[RELEASE, SEEN], |tag, mut value| {
             if tag == RELEASE {
                 let names = (value.text()?, value.text()?);
-                release = Some((names, value.array()?, value.object()?));
+                release = Some((names, value.array()?, value.object()?, value.object()?));
             } else {
                 seen.insert(value.text()?.to_owned(), (value.number()?, value.array()?));
             }
             Ok(())
         })?;
-        let ((game, channel), key, manifest) = release.ok_or(Damaged)?;
+        let ((game, channel), key, manifest, record) = release.ok_or(Damaged)?;
         Ok(State {
             game: game.to_owned(),
             channel: channel.to_owned(),
             key,
             manifest,
+            record,
             seen,
         })
     }

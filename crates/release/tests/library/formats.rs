@@ -14,7 +14,11 @@ fn object(byte: u8, size: u64) -> Object {
 
 fn route() -> Route {
     let step = object(3, 4);
-    Route { from: 1, step }
+    Route {
+        from: 1,
+        step,
+        size: 60,
+    }
 }
 
 fn pointer() -> Pointer {
@@ -22,10 +26,40 @@ fn pointer() -> Pointer {
         game: "g".into(),
         channel: "c".into(),
         sequence: 300,
+        release: offer(2),
+        rollout: Some(Rollout {
+            share: 50,
+            release: offer(3),
+        }),
+        expiry: Some(Expiry {
+            at: 100,
+            lifetime: 10,
+        }),
+    }
+}
+
+fn offer(number: u8) -> Offer {
+    Offer {
+        number: number.into(),
+        engine: Version([1, 2, 3]),
+        record: object(number, 9),
+    }
+}
+
+fn record() -> Record {
+    Record {
         number: 2,
-        manifest: object(1, 9),
-        packed_manifest: object(2, 8),
-        routes: vec![route()],
+        engine: Version([1, 2, 3]),
+        fallback: 1,
+        previous: Some(object(7, 9)),
+        copy_of: Some(("b".into(), 4)),
+        variants: vec![Variant {
+            platform: "p".into(),
+            manifest: object(1, 9),
+            packed_manifest: object(2, 8),
+            packs_size: 70,
+            routes: vec![route()],
+        }],
     }
 }
 
@@ -49,7 +83,7 @@ fn manifest(names: &[&str]) -> Vec<u8> {
         number: 2,
         is_game: false,
         compatibility: 3,
-        last_restart: 1,
+        era: 1,
     };
     let pack = Pack {
         object: object(1, 9),
@@ -61,6 +95,7 @@ fn manifest(names: &[&str]) -> Vec<u8> {
         size: 5,
         pack: 7,
         offset: 15,
+        tag: "hd",
     });
     Manifest::encode(head, &BTreeMap::from([(7, pack)]), entries)
 }
@@ -68,24 +103,36 @@ fn manifest(names: &[&str]) -> Vec<u8> {
 /// These bytes are worked out from `docs/store-format.md`. Stores hold them for ever.
 #[test]
 fn version_1_keeps_its_bytes() {
-    let route: &[u8] = &[&[34, 1][..], &[3; 32], &[4]].concat();
-    let bytes: [&[u8]; 7] = [
-        b"HWPT\x01\x01\x06\x01g\x01c\xac\x02\x03\x43\x02",
-        &[1; 32],
-        &[9],
+    let route: &[u8] = &[&[1][..], &[3; 32], &[4, 60]].concat();
+    let bytes: [&[u8]; 5] = [
+        b"HWPT\x01\x01\x06\x01g\x01c\xac\x02\x03\x25\x02\x01\x02\x03",
         &[2; 32],
-        &[8],
-        &[5],
-        route,
+        &[9, 4, 38, 50, 3, 1, 2, 3],
+        &[3; 32],
+        &[9, 5, 2, 100, 10],
     ];
     assert_eq!(pointer().encode(), bytes.concat());
     assert_eq!(Pointer::decode(&bytes.concat()), Ok(pointer()));
+
+    let bytes: [&[u8]; 9] = [
+        b"HWRL\x01\x01\x05\x02\x01\x02\x03\x01\x02\x21",
+        &[7; 32],
+        &[9, 3, 105, 1, b'p'],
+        &[1; 32],
+        &[9],
+        &[2; 32],
+        &[8, 70, 1],
+        route,
+        &[4, 3, 1, b'b', 4],
+    ];
+    assert_eq!(record().encode(), bytes.concat());
+    assert_eq!(Record::decode(&bytes.concat()), Ok(record()));
 
     let bytes: [&[u8]; 12] = [
         b"HWST\x01\x01\x29",
         &[1; 8],
         &[2; 32],
-        &[5, 3],
+        &[5, 3, 35],
         route,
         &[5, 55, 1],
         &[4; 32],
@@ -101,9 +148,9 @@ fn version_1_keeps_its_bytes() {
     let bytes: [&[u8]; 5] = [
         b"HWMF\x01\x01\x04\x02\x00\x03\x01\x03\x23\x07",
         &[1; 32],
-        b"\x09\x14\x05\x26\x01a",
+        b"\x09\x14\x05\x29\x01a",
         &[2; 32],
-        &[5, 7, 15, 0],
+        b"\x05\x07\x0f\x02hd\x00",
     ];
     assert_eq!(manifest(&["a"]), bytes.concat());
     let decoded = Manifest::decode(bytes.concat()).unwrap();
@@ -120,8 +167,10 @@ fn later_fields_are_skipped_or_ask_for_a_newer_engine() {
 
 #[test]
 fn a_manifest_past_the_limits_is_refused() {
-    let mut pointer = pointer();
-    pointer.manifest.size = MAX_MANIFEST + 1;
+    let (mut pointer, mut record) = (pointer(), record());
+    record.variants[0].manifest.size = MAX_MANIFEST + 1;
+    assert_eq!(Record::decode(&record.encode()), Err(FormatError::TooNew));
+    pointer.release.record.size = MAX_RECORD + 1;
     assert_eq!(Pointer::decode(&pointer.encode()), Err(FormatError::TooNew));
     assert!(Manifest::decode(manifest(&["b", "a"])).is_err());
     assert!(Manifest::decode(manifest(&["a", "a"])).is_err());
@@ -152,10 +201,11 @@ fn a_signed_name_that_leaves_the_install_is_refused() {
         "a/",
         "a\0",
     ] {
-        let (bytes, mut pointer) = (manifest(&[name]), studio.pointer());
-        pointer.manifest = Object::of(&bytes);
-        pointer.packed_manifest = studio.add_object(&zstd::encode_all(&*bytes, 1).unwrap());
-        studio.point(&pointer);
+        let bytes = manifest(&[name]);
+        studio.alter(|variant| {
+            variant.manifest = Object::of(&bytes);
+            variant.packed_manifest = studio.add_object(&zstd::encode_all(&*bytes, 1).unwrap());
+        });
         let error = studio.updater("install").update(&|_, _| {}).unwrap_err();
         assert!(matches!(error, Error::Damaged(_)), "{name}: {error}");
     }
@@ -176,10 +226,19 @@ fn any_change_to_a_signed_pointer_is_noticed() {
 }
 
 #[test]
-fn a_private_key_is_found_anywhere_in_a_file() {
+fn a_private_key_is_found_anywhere_in_a_file_however_it_was_saved() {
     let mut studio = Studio::new();
     let key = std::fs::read(studio.path("key")).unwrap();
-    for before in [0, 9, (256 << 10) - 40, 600_000] {
+    let each =
+        |letter: fn(u8) -> Vec<u8>| key.trim_ascii().iter().copied().flat_map(letter).collect();
+    let encodings: [Vec<u8>; 4] = [
+        key.clone(),
+        each(|letter| vec![letter, 0]),
+        each(|letter| vec![0, letter]),
+        each(|letter| vec![letter, 0, 0, 0]),
+    ];
+    let places = [0, 9, (256 << 10) - 40, (256 << 10) - 300, 600_000];
+    for (key, before) in encodings.iter().flat_map(|key| places.map(|it| (key, it))) {
         let files = (studio.set("res/1,1,1", [noise(0, before), key.clone()].concat())).new_files();
         let error = studio.try_publish(files, false).unwrap_err().to_string();
         assert!(
@@ -204,17 +263,20 @@ proptest! {
 
     #[test]
     fn an_altered_document_is_refused_or_is_sound(
-        which in 0..3_usize,
+        which in 0..4_usize,
         changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
         cut in prop::option::weighted(0.2, any::<prop::sample::Index>()),
     ) {
-        let mut bytes = [pointer().encode(), step().encode(), manifest(&["a/b", "c"])][which].clone();
+        let mut bytes = [pointer().encode(), record().encode(), step().encode(), manifest(&["a/b", "c"])][which].clone();
         for (place, byte) in changes {
             *place.get_mut(&mut bytes) = byte;
         }
         bytes.truncate(cut.map_or(bytes.len(), |cut| cut.index(bytes.len())));
         if let Ok(pointer) = Pointer::decode(&bytes) {
             prop_assert_eq!(Pointer::decode(&pointer.encode()), Ok(pointer));
+        }
+        if let Ok(record) = Record::decode(&bytes) {
+            prop_assert_eq!(Record::decode(&record.encode()), Ok(record));
         }
         if let Ok(step) = Step::decode(&bytes) {
             prop_assert_eq!(Step::decode(&step.encode()), Ok(step));

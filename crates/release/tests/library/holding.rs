@@ -183,7 +183,7 @@ fn damaged_bookkeeping_is_rebuilt_without_downloading_the_files() {
     let mut studio = Studio::new();
     studio.set("level", noise(0, 50_000)).publish();
     studio.update("install");
-    let manifest = format!("manifests/{}", hex::encode(studio.pointer().manifest.hash));
+    let manifest = format!("manifests/{}", hex::encode(studio.variant().manifest.hash));
     for name in ["hotwick.state", &manifest] {
         flip_a_byte(&studio.path("install").join(name));
         let error = studio.updater("install").installed().unwrap_err();

@@ -2,5 +2,9 @@
 
 mod formats;
 mod holding;
+mod matching;
+mod mending;
+mod operating;
+mod publisher;
 mod routes;
 mod studio;

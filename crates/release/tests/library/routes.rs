@@ -161,7 +161,7 @@ fn whatever_fails_in_a_short_cut_the_long_way_is_taken() {
     let faults: [&dyn Fn(&Studio); 5] = [
         &|studio| flip_a_byte(&patch(studio)),
         &|studio| fs::remove_file(patch(studio)).unwrap(),
-        &|studio| flip_a_byte(&studio.object("store", &studio.pointer().routes[0].step.hash)),
+        &|studio| flip_a_byte(&studio.object("store", &studio.variant().routes[0].step.hash)),
         &|studio| flip_a_byte(&studio.object("install", &Object::of(&noise(0, LEVEL)).hash)),
         // A sound patch that makes other bytes, as an encoder that differs would.
         &|studio| {
@@ -175,10 +175,9 @@ fn whatever_fails_in_a_short_cut_the_long_way_is_taken() {
             let (old, new) = (input("old", noise(0, LEVEL)), input("other", other));
             let mut patch = Vec::new();
             hotwick_delta::diff_files(&old, &new, &mut patch, &|_, _| {}).unwrap();
-            let (mut step, mut pointer) = (studio.last_step(), studio.pointer());
+            let mut step = studio.last_step();
             step.recipes[0].object = studio.add_object(&patch);
-            pointer.routes[0].step = studio.add_object(&step.encode());
-            studio.point(&pointer);
+            studio.alter(|it| it.routes[0].step = studio.add_object(&step.encode()));
         },
     ];
     for fault in faults {
@@ -190,7 +189,7 @@ fn whatever_fails_in_a_short_cut_the_long_way_is_taken() {
     let studio = one_edit_behind();
     flip_a_byte(&studio.object("store", &studio.last_step().manifest_patch.hash));
     let downloaded = studio.update("install").downloaded;
-    assert!((studio.pointer().packed_manifest.size..5000).contains(&downloaded));
+    assert!((studio.variant().packed_manifest.size..5000).contains(&downloaded));
 }
 
 #[test]
@@ -199,12 +198,17 @@ fn an_unchanged_file_is_opened_neither_here_nor_in_the_store() {
     studio.update("install");
     let manifest = studio.manifest();
     let pack = manifest.packs[&manifest.find("small/1").unwrap().pack];
-    fs::remove_file(studio.object("store", &pack.object.hash)).unwrap();
+    let watch =
+        hotwick_release::watch_disk(&studio.object("store", &pack.object.hash), |action, _| {
+            assert_eq!(action, "find");
+            Ok(())
+        });
     let files = studio.edit("level", 1).new_files();
     for file in files.iter().filter(|file| file.name != "level") {
         fs::remove_file(&file.path).unwrap();
     }
     assert_eq!(studio.try_publish(files, false).unwrap().number, 3);
+    drop(watch);
     studio.update("install");
 }
 

@@ -1,6 +1,6 @@
 //! A key, a store, a game to publish to it, and installs to update from it.
 
-use hotwick_release::format::{Manifest, Object, Pointer, Signed, Step};
+use hotwick_release::format::{Manifest, Object, Pointer, Record, Signed, Step, Variant};
 use hotwick_release::{
     Contents, NewFile, PrivateKey, Published, Publisher, Release, Update, Updater,
 };
@@ -55,6 +55,7 @@ impl Studio {
                 size,
                 path,
                 source: name.clone(),
+                tag: String::new(),
             }
         });
         files.collect()
@@ -112,8 +113,26 @@ impl Studio {
 
     pub fn pointer(&self) -> Pointer {
         let file = fs::read(self.path("store/channels/stable")).unwrap();
-        let body = Signed::decode(&file).unwrap().verify(&self.key.public());
-        Pointer::decode(body.unwrap()).unwrap()
+        let signed = Signed::decode(&file).unwrap();
+        signed.verify(&self.key.public()).unwrap().0.clone()
+    }
+
+    /// The latest release's.
+    pub fn record(&self) -> Record {
+        let path = self.object("store", &self.pointer().latest().record.hash);
+        Record::decode(&fs::read(path).unwrap()).unwrap()
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.record().variants.remove(0)
+    }
+
+    /// Changes the latest release, and signs that.
+    pub fn alter(&self, change: impl FnOnce(&mut Variant)) {
+        let (mut pointer, mut record) = (self.pointer(), self.record());
+        change(&mut record.variants[0]);
+        pointer.release.record = self.add_object(&record.encode());
+        self.point(&pointer);
     }
 
     pub fn point(&self, pointer: &Pointer) {
@@ -121,12 +140,12 @@ impl Studio {
     }
 
     pub fn manifest(&self) -> Manifest {
-        let packed = fs::read(self.object("store", &self.pointer().packed_manifest.hash));
+        let packed = fs::read(self.object("store", &self.variant().packed_manifest.hash));
         Manifest::decode(zstd::decode_all(packed.unwrap().as_slice()).unwrap()).unwrap()
     }
 
     pub fn last_step(&self) -> Step {
-        let path = self.object("store", &self.pointer().routes[0].step.hash);
+        let path = self.object("store", &self.variant().routes[0].step.hash);
         Step::decode(&fs::read(path).unwrap()).unwrap()
     }
 }

@@ -7,9 +7,9 @@ use hotwick_release::{PublicKey, Updater};
 use std::process::Stdio;
 use std::sync::mpsc;
 
-/// The requests of an update between [`two_releases`]: the pointer, the step, the manifest or
+/// The requests of an update between [`two_releases`]: the pointer, the record, the step, the manifest or
 /// its patch, the patch to `level.bin`, and the pack of `added.bin`.
-const REQUESTS: usize = 5;
+const REQUESTS: usize = 6;
 
 /// A hosted store with two releases, and beside it `earlier`, a store with only the first.
 fn two_releases() -> (Folder, Server) {
@@ -45,8 +45,9 @@ fn a_spoilt_response_leaves_one_whole_release() {
         for request in 0..REQUESTS {
             let old = install_earlier(&folder);
             server.spoil(request, fault.clone());
-            // Only the pointer and a whole file have no other way to arrive.
-            let is_fatal = matches!(fault, Fault::CutShort) || [0, REQUESTS - 1].contains(&request);
+            // Only the pointer, the record and a whole file have no other way to arrive.
+            let is_fatal =
+                matches!(fault, Fault::CutShort) || [0, 1, REQUESTS - 1].contains(&request);
             if is_fatal {
                 assert_has(&folder.fails(&update_command(&server.url)), &[&server.url]);
                 assert!(now_installed(&folder) == old);
@@ -76,7 +77,7 @@ fn a_killed_update_leaves_the_old_release_and_the_next_finishes() {
 
         server.take_sent();
         update(&folder, &server.url);
-        let requests_saved = request.saturating_sub(2);
+        let requests_saved = request.saturating_sub(3);
         assert_eq!(server.take_sent().len(), REQUESTS - requests_saved);
         fs::remove_dir_all(folder.path("install")).unwrap();
     }

@@ -187,8 +187,8 @@ fn publish_refuses_what_would_harm_the_studio_or_its_players() {
         &["inside the store"],
     );
     refused(
-        "publish --files data --to s3://bucket --key key",
-        &["takes a folder"],
+        "publish --files data --to http://127.0.0.1/store --key key",
+        &["give the folder or the s3://"],
     );
     refused("publish --files absent --to store --key key", &["absent"]);
     fs::create_dir(folder.path("bare")).unwrap();
