@@ -46,7 +46,7 @@ local function fingerprint(value, from, depth)
         texts[#texts + 1] = fingerprint(key, from, 0) .. "=" .. fingerprint(part, from, depth - 1)
     end
     table.sort(texts)
-    return (type(value) == "function" and Graph.identity(value) or "") .. "{" .. table.concat(texts, ",") .. "}"
+    return (type(value) == "function" and "f" .. Graph.identity(value) or "") .. "{" .. table.concat(texts, ",") .. "}"
 end
 
 ---An entry of a rehearsed list.
@@ -147,6 +147,39 @@ local function are_interchangeable(all)
     return true
 end
 
+---@param record Record
+---@return string? name
+local function name_of(record)
+    for _, field in ipairs(NAMES) do
+        local name = name_in(record, field)
+        if name then
+            return name
+        end
+    end
+end
+
+---@param olds Record[]
+---@param news Record[]
+---@return boolean
+local function differ_only_in_numbers(olds, news)
+    local shared
+    for _, side in ipairs({ olds, news }) do
+        for _, record in ipairs(side) do
+            local shape = string.gsub(record.whole, "=[%d-][^,}]*", "=")
+            shared = shared or shape
+            if shape ~= shared or name_of(record) then
+                return false
+            end
+        end
+    end
+    return true
+end
+
+---@type Likeness
+local function kind(record)
+    return record.kind
+end
+
 ---@param olds Record[]
 ---@param news Record[]
 ---@return Alignment
@@ -164,9 +197,10 @@ local function align_records(olds, news)
         local share = resemblance(old, new) or 0
         return share >= LEAST_RESEMBLANCE and share or 0
     end)
-    ---@type Likeness
-    local function kind(record)
-        return record.kind
+    -- Retuning makes one record's numbers another's by chance, as when every level's are doubled.
+    if #olds == #news and #alignment:unmatched() > 0 and differ_only_in_numbers(olds, news) then
+        alignment = Alignment.new(olds, news)
+        alignment:in_order(kind)
     end
     alignment:by_position(kind, function(old, new)
         return 1 + (resemblance(old, new) or -1)
@@ -213,12 +247,7 @@ end
 ---@return string
 function records.label(entry, from)
     local record = record_of(entry, from)
-    for _, field in ipairs(NAMES) do
-        if name_in(record, field) then
-            return "\0" .. name_in(record, field)
-        end
-    end
-    return "\0" .. record.whole
+    return "\0" .. (name_of(record) or record.whole)
 end
 
 return records

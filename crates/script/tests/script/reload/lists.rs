@@ -51,6 +51,24 @@ fn records_without_names_are_known_by_resemblance_then_position() {
 }
 
 #[test]
+fn retuned_records_and_closures_stay_in_their_places() {
+    let source = "local M = { levels = {}, rewards = {} }
+        for level = 1, 3 do
+            local gold = level * 10
+            M.levels[level] = { gold = gold, bats = gold // 5 }
+            M.rewards[level] = function() return gold end
+        end
+        return M";
+    let mut game = Game::new(&[("m", source)]);
+    game.run("first, second = m.rewards[1], m.rewards[2] m.levels[2].won = true");
+    game.edit("m", "* 10", "* 20");
+    assert_eq!(
+        game.eval("first(), second(), m.levels[1].won, m.levels[2].won, m.levels[2].gold"),
+        "20 40 nil true 40"
+    );
+}
+
+#[test]
 fn a_grid_that_grows_keeps_its_cells() {
     let source = "local SIZE, rows = 2, {}
         for y = 1, SIZE do rows[y] = {} for x = 1, SIZE do rows[y][x] = 0 end end
