@@ -58,6 +58,34 @@ pub enum Error {
     },
     #[error("{} is not part of a Hotwick install; choose an empty folder", .0.display())]
     NotAnInstall(PathBuf),
+    #[error("{} holds no release; download one first", .0.display())]
+    NotInstalled(PathBuf),
+    #[error(
+        "{0} has expired; if this machine's clock is right, the publisher must renew the channel"
+    )]
+    Expired(String),
+    #[error("release {number} needs engine {needed}, and this is {found}; update the engine")]
+    NeedsEngine {
+        number: u64,
+        needed: String,
+        found: String,
+    },
+    #[error("release {number} has no variant for `{platform}`, only for: {platforms}")]
+    NoVariant {
+        number: u64,
+        platform: String,
+        platforms: String,
+    },
+    #[error("release {number} has no tag `{tag}`; its tags are {tags:?}")]
+    NoTag {
+        number: u64,
+        tag: String,
+        tags: Vec<String>,
+    },
+    #[error("it holds no certificate; give the authority's certificate in PEM form")]
+    NoCertificates,
+    #[error("the download was cancelled")]
+    Cancelled,
 
     #[error("{name:?} cannot name a {what}: {why}")]
     BadName {
@@ -76,6 +104,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn is_network(&self) -> bool {
+        matches!(self, Error::Network { .. })
+    }
+
     pub(crate) fn declined(action: impl std::fmt::Display, why: impl Into<String>) -> Error {
         Error::Declined {
             action: action.to_string(),

@@ -8,6 +8,7 @@
 //! size of a few objects, and those give the hash and size of everything else. So nothing is
 //! downloaded without knowing where it must end, and nothing is used unchecked.
 
+mod cancel;
 mod disk;
 mod error;
 pub mod format;
@@ -20,6 +21,7 @@ mod source;
 mod store;
 mod update;
 
+pub use cancel::Cancel;
 #[doc(hidden)]
 pub use disk::{DiskWatch, watch_disk};
 pub use error::{Error, Result};
@@ -30,7 +32,7 @@ pub use publish::{Contents, Cost, NewFile, Published, Publisher};
 #[cfg(feature = "bucket")]
 pub use store::BucketAccess;
 pub use store::{ChannelHistory, Cleaned, PastRelease, Retention, Sizes, Store};
-pub use update::{Release, Update, Updater};
+pub use update::{Boot, MAX_UNFINISHED_BOOTS, Offer, Release, Status, Tag, Update, Updater};
 
 /// A BLAKE3 hash.
 pub type Hash = [u8; 32];

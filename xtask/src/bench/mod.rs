@@ -3,6 +3,7 @@
 mod patch;
 mod player;
 mod publish;
+mod update;
 
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use std::process::Command;
 pub enum Area {
     Player,
     Patch,
+    Update,
 }
 
 pub struct Row {
@@ -30,6 +32,7 @@ pub fn run(area: Area) -> Result<()> {
     let rows = match area {
         Area::Player => player::rows(&hotwick)?,
         Area::Patch => patch::rows(&hotwick)?,
+        Area::Update => update::rows(&hotwick)?,
     };
     println!("| Measure | Hotwick | Peer | Target | Met |\n|---|---|---|---|---|");
     for row in &rows {

@@ -1,8 +1,12 @@
 //! `keygen`, `publish`, `host` and `update`.
 
+mod attacks;
 mod buckets;
 mod faults;
+mod following;
 mod hosting;
+mod network;
+mod nginx;
 mod operating;
 mod publishing;
 mod server;

@@ -1,213 +1,268 @@
-//! Gets the files that an install lacks: by patches first, then whatever is left, whole.
+//! Gets the files that a shelf lacks: from other slots, then by patches, then whole.
 
-use super::install::Install;
-use super::plan::{Problem, packs_size};
-use super::unpack::{Part, unpack};
-use super::{has_hash, if_usable};
-use crate::disk::{self, Scratch};
-use crate::error::{At, Error, Result};
-use crate::format::{Entry, Manifest, Method, Recipe, ShortHash, Step, short};
-use crate::source::{CONNECTIONS, Downloads};
-use crate::{Hash, Progress};
-use rayon::prelude::*;
+use super::file::{self, Care};
+use super::plan::{self, Finds, Plan};
+use super::stock::Stock;
+use super::{if_usable, parallel};
+use crate::error::{Error, Result};
+use crate::format::{Entry, Method, Object, Recipe, ShortHash, Step, short};
+use crate::pack::Unpacker;
+use crate::source::Downloads;
+use crate::{Progress, disk};
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Fetch<'a> {
-    install: &'a Install,
-    downloads: &'a Downloads<'a>,
-    scratch: &'a Scratch,
-    /// The objects that are known to be good.
-    here: HashMap<ShortHash, &'a Hash>,
-    progress: Progress<'a>,
-    done: AtomicU64,
-    total: u64,
+    pub downloads: &'a Downloads<'a>,
+    pub meter: &'a Meter<'a>,
+    pub scratch: &'a Path,
+    pub target: &'a Stock,
+    /// Whether the shelf may be read meanwhile, so that each file has to appear whole.
+    pub is_live: bool,
+    pub donors: &'a [Stock],
+    pub care: Care,
+    pub staged: AtomicU64,
 }
 
-impl<'a> Fetch<'a> {
-    pub fn new(
-        install: &'a Install,
-        downloads: &'a Downloads,
-        scratch: &'a Scratch,
-        progress: Progress<'a>,
-    ) -> Fetch<'a> {
-        Fetch {
-            install,
-            downloads,
-            scratch,
-            here: HashMap::new(),
-            progress,
-            done: AtomicU64::new(0),
-            total: 0,
-        }
+/// Reports the bytes done and the bytes to do, one call at a time.
+pub struct Meter<'a> {
+    progress: Progress<'a>,
+    counts: Mutex<(u64, u64)>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(progress: Progress<'a>) -> Meter<'a> {
+        let counts = Mutex::default();
+        Meter { progress, counts }
     }
 
-    /// Counts the installed release's files as good: those that are `trusted`, or hash right.
-    pub fn trust(&mut self, installed: &'a Manifest, trusted: &dyn Fn(&Entry) -> bool) {
-        self.here.reserve(installed.entries().len());
-        for entry in installed.entries() {
-            if trusted(&entry) || has_hash(&self.install.object(entry.hash), entry.hash) {
-                self.here.insert(short(entry.hash), entry.hash);
-            }
-        }
+    fn expect(&self, left: u64) {
+        let (done, total) = &mut *lock(&self.counts);
+        *total = done.saturating_add(left);
     }
 
-    /// Makes sure that the `chosen` files of `manifest` are in the install, and on disk for good.
-    pub fn complete(
-        mut self,
-        manifest: &'a Manifest,
-        chosen: impl Fn(&Entry) -> bool,
-        steps: &[Step],
-    ) -> Result<()> {
-        let mut wanted: Vec<Entry> = (manifest.entries())
-            .filter(|entry| chosen(entry) && !self.has(entry.hash))
-            .collect();
+    fn advance(&self, length: u64) {
+        let (done, total) = &mut *lock(&self.counts);
+        *done = (*done + length).min(*total);
+        (self.progress)(*done, *total);
+    }
+}
+
+impl Fetch<'_> {
+    pub fn run(&self, mut wanted: Vec<Entry>, steps: &[Step]) -> Result<()> {
+        self.target.make_folders(wanted.iter().copied())?;
+        let mut repeats = Vec::new();
         wanted.sort_unstable_by_key(|entry| (entry.pack, entry.offset, entry.size, entry.hash));
-        wanted.dedup_by_key(|entry| entry.hash);
-        let new: Vec<&Hash> = wanted.iter().map(|entry| entry.hash).collect();
+        wanted.dedup_by(|entry, first| {
+            let is_repeat = entry.hash == first.hash;
+            repeats.extend(is_repeat.then_some((*first, *entry)));
+            is_repeat
+        });
 
-        // An interrupted update's work is not done twice.
-        for hash in &new {
-            if has_hash(&self.install.object(hash), hash) {
-                self.here.insert(short(hash), hash);
+        let finds = plan::find(self.donors, &wanted, steps, |donor, entry| {
+            donor.is_built_in || file::is_right(&donor.shelf.path(entry), entry, self.care)
+        });
+        let mut wanted = self.take_from_donors(wanted, &finds)?;
+        let plan = Plan::new(&self.target.manifest, &wanted, &finds, steps);
+        self.meter.expect(plan.size);
+        if !plan.recipes.is_empty() {
+            let made = self.patch(&plan, &wanted, &finds)?;
+            wanted.retain(|entry| !made.contains(&short(entry.hash)));
+            (self.meter).expect(plan::packs_size(
+                &self.target.manifest,
+                wanted.iter().copied(),
+            ));
+        }
+        let packs = wanted.chunk_by(|a, b| a.pack == b.pack);
+        parallel::each(packs, |entries| self.take_whole(entries))?;
+
+        parallel::in_batches(repeats.iter(), |(first, entry)| {
+            match self.share(self.target, first, entry)? {
+                true => Ok(()),
+                false => Err(Error::Damaged(self.path(first).display().to_string())),
             }
-        }
-        wanted.retain(|entry| !self.has(entry.hash));
-        if !steps.is_empty() {
-            self.patch(manifest, &wanted, steps)?;
-            wanted.retain(|entry| !self.has(entry.hash));
-        }
-        self.total = self.done.load(Relaxed) + packs_size(manifest, wanted.iter());
-        self.take_whole(manifest, &wanted)?;
-        let paths = new.iter().map(|hash| self.install.object(hash));
-        disk::flush(&self.install.root, paths)
+        })
     }
 
-    fn has(&self, hash: &Hash) -> bool {
-        self.here.get(&short(hash)) == Some(&hash)
+    /// Gives back the files that no donor had.
+    fn take_from_donors<'b>(
+        &self,
+        wanted: Vec<Entry<'b>>,
+        finds: &Finds,
+    ) -> Result<Vec<Entry<'b>>> {
+        if finds.is_empty() {
+            return Ok(wanted);
+        }
+        let taken = Mutex::new(HashSet::new());
+        parallel::in_batches(wanted.iter(), |entry| {
+            if let Some((donor, found)) = finds.get(&short(entry.hash))
+                && found.hash == entry.hash
+                && self.share(donor, found, entry)?
+            {
+                lock(&taken).insert(entry.hash);
+            }
+            Ok(())
+        })?;
+        let taken = lock(&taken);
+        Ok((wanted.into_iter().filter(|it| !taken.contains(it.hash))).collect())
     }
 
-    fn patch(&mut self, manifest: &Manifest, wanted: &[Entry<'a>], steps: &[Step]) -> Result<()> {
-        let problem = Problem {
-            manifest,
-            wanted,
-            is_here: &|file| self.here.contains_key(file),
-            recipes: steps.iter().flat_map(|step| &step.recipes).collect(),
-        };
-        let plan = problem.solve();
-        self.total = plan.size;
-        let wanted: HashMap<_, _> = (wanted.iter().map(|it| (short(it.hash), it.hash))).collect();
-        // Files of the releases between, which stay in scratch.
-        let mut passing = HashSet::new();
-        for (turn, recipe) in plan.recipes.into_iter().enumerate() {
-            let Some(old) = self.old_files(recipe, &passing) else {
-                continue;
-            };
-            let new: Vec<PathBuf> = (0..recipe.new.len())
-                .map(|place| self.scratch.path().join(format!("{turn}-{place}")))
-                .collect();
+    /// Gives `entry` the bytes of a donor's file, and says whether they were right.
+    fn share(&self, donor: &Stock, found: &Entry, entry: &Entry) -> Result<bool> {
+        self.downloads.cancel.check()?;
+        let from = donor.shelf.path(found);
+        if from == self.path(entry) {
+            return Ok(true);
+        }
+        self.put(entry, |to| {
+            Ok(
+                !donor.is_built_in && file::link(&from, to).is_ok()
+                    || file::copy(&from, to, entry)?,
+            )
+        })
+    }
+
+    /// Has `make` write a file and say whether it is right.
+    fn put(&self, entry: &Entry, make: impl FnOnce(&Path) -> Result<bool>) -> Result<bool> {
+        if !self.is_live {
+            return make(&self.path(entry));
+        }
+        let staged = self.staging_path();
+        let is_right = make(&staged)?;
+        if is_right {
+            disk::rename(&staged, &self.path(entry))?;
+        }
+        Ok(is_right)
+    }
+
+    /// Follows the plan's recipes, and gives the wanted files that they made.
+    fn patch(&self, plan: &Plan, wanted: &[Entry], finds: &Finds) -> Result<HashSet<ShortHash>> {
+        let wanted: HashMap<_, _> = wanted.iter().map(|it| (short(it.hash), it)).collect();
+        // Files of the releases between stay in scratch.
+        let mut made: HashMap<ShortHash, PathBuf> = HashMap::new();
+        for recipe in &plan.recipes {
+            let old = old_files(recipe, |file| {
+                let found = || finds.get(file).map(|(donor, it)| donor.shelf.path(it));
+                made.get(file).cloned().or_else(found)
+            });
+            let Some(old) = old else { continue };
+            let new: Vec<PathBuf> = recipe.new.iter().map(|_| self.staging_path()).collect();
             if if_usable(self.follow(recipe, &old, &new))?.is_none() {
                 continue;
             }
-            for ((file, _), path) in recipe.new.iter().zip(&new) {
+            for ((file, _), path) in recipe.new.iter().zip(new) {
                 match wanted.get(file) {
-                    Some(hash) if has_hash(path, hash) => {
-                        disk::rename(path, &self.install.object(hash))?;
-                        self.here.insert(*file, hash);
+                    Some(entry) if file::has_hash(&path, entry.hash) => {
+                        file::seal(&path, entry.hash);
+                        disk::rename(&path, &self.path(entry))?;
+                        made.insert(*file, self.path(entry));
                     }
                     Some(_) => {}
-                    None => {
-                        disk::rename(path, &self.passing_path(file))?;
-                        passing.insert(*file);
-                    }
+                    None => _ = made.insert(*file, path),
                 }
             }
         }
-        Ok(())
-    }
-
-    /// The list of old files that a recipe reads, unless an earlier one failed to make them.
-    fn old_files(&self, recipe: &Recipe, passing: &HashSet<ShortHash>) -> Option<Vec<PathBuf>> {
-        let mut paths = vec![PathBuf::new(); recipe.old_count as usize];
-        for (place, file) in &recipe.old {
-            paths[*place as usize] = match self.here.get(file) {
-                Some(hash) => self.install.object(hash),
-                None => self.passing_path(passing.get(file)?),
-            };
-        }
-        Some(paths)
-    }
-
-    fn passing_path(&self, file: &ShortHash) -> PathBuf {
-        self.scratch.path().join(hex::encode(file))
+        Ok(made.into_keys().collect())
     }
 
     fn follow(&self, recipe: &Recipe, old: &[PathBuf], new: &[PathBuf]) -> Result<()> {
-        let arrived = &|length| self.arrived(length);
         if recipe.method == Method::Pack {
-            let mut end = 0_u64;
-            let parts = recipe.new.iter().zip(new).map(|((file, size), path)| {
-                let offset = end;
-                end = end.saturating_add(*size);
-                Part {
-                    offset,
-                    size: *size,
-                    hash: file,
-                    path: path.clone(),
+            return self.unpack(&recipe.object, |pack| {
+                let mut offset = 0_u64;
+                for ((hash, size), path) in recipe.new.iter().zip(new) {
+                    if !extract(pack, offset, *size, hash, path)? {
+                        return Ok(false);
+                    }
+                    offset = offset.saturating_add(*size);
                 }
+                Ok(true)
             });
-            return unpack(self.downloads, &recipe.object, parts, arrived);
         }
+        // Saved first, so that the patcher sees only bytes that the publisher signed for.
+        let path = self.staging_path();
+        let arrived = &|length| self.meter.advance(length);
+        self.downloads.stream(&recipe.object, arrived, |body| {
+            disk::step("write", &path, || io::copy(body, &mut File::create(&path)?))
+        })?;
         let job = hotwick_delta::Apply {
             old,
             new,
-            scratch: self.scratch.path(),
+            scratch: self.scratch,
             max_size: (recipe.new.iter().map(|(_, size)| *size)).fold(0, u64::saturating_add),
             progress: &|_, _| {},
         };
-        // Saved first, so that the patcher sees only bytes that the publisher signed for.
-        let path = self.scratch.path().join("patch");
-        self.downloads.stream(&recipe.object, arrived, |body| {
-            let saved = File::create(&path).and_then(|mut file| io::copy(body, &mut file));
-            saved.at("write", &path)
-        })?;
-        let mut patch = BufReader::new(File::open(&path).at("read", &path)?);
-        hotwick_delta::apply_files(&mut patch, job).map_err(Error::Patch)
+        let applied = disk::step("apply", &path, || {
+            let mut patch = BufReader::new(File::open(&path)?);
+            Ok(hotwick_delta::apply_files(&mut patch, job))
+        });
+        disk::remove_file(&path)?;
+        applied?.map_err(Error::Patch)
     }
 
-    /// `wanted` is in order of pack and offset.
-    fn take_whole(&self, manifest: &Manifest, wanted: &[Entry]) -> Result<()> {
-        if wanted.is_empty() {
-            return Ok(());
-        }
-        let folders: HashMap<u8, &Hash> = (wanted.iter().map(|it| (it.hash[0], it.hash))).collect();
-        for hash in folders.values() {
-            disk::create_parent(&self.install.object(hash))?;
-        }
-        let take_pack = |entries: &[Entry]| {
-            let parts = entries.iter().map(|entry| Part {
-                offset: entry.offset,
-                size: entry.size,
-                hash: entry.hash,
-                path: self.install.object(entry.hash),
-            });
-            let pack = &manifest.packs[&entries[0].pack].object;
-            unpack(self.downloads, pack, parts, &|length| self.arrived(length))
-        };
-        // Threads of its own, because a game's pool must not sit waiting for the network.
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(CONNECTIONS)
-            .build();
-        let pool = pool.map_err(|error| Error::Thread(error.to_string()))?;
-        let packs = wanted.chunk_by(|a, b| a.pack == b.pack);
-        pool.install(|| packs.par_bridge().try_for_each(take_pack))
+    /// `entries` are of one pack, in order of offset.
+    fn take_whole(&self, entries: &[Entry]) -> Result<()> {
+        let object = &self.target.manifest.packs[&entries[0].pack].object;
+        self.unpack(object, |pack| {
+            for it in entries {
+                if !self.put(it, |path| extract(pack, it.offset, it.size, it.hash, path))? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
     }
 
-    fn arrived(&self, length: u64) {
-        let done = self.done.fetch_add(length, Relaxed) + length;
-        (self.progress)(done.min(self.total), self.total);
+    /// Downloads a pack for `take`, which says whether what it took was right.
+    fn unpack(
+        &self,
+        pack: &Object,
+        take: impl Fn(&mut Unpacker<&mut dyn io::Read>) -> Result<bool>,
+    ) -> Result<()> {
+        let arrived = &|length| self.meter.advance(length);
+        self.downloads.stream(pack, arrived, |body| {
+            let is_right = match Unpacker::new(body as &mut dyn io::Read) {
+                Ok(mut pack) => take(&mut pack)?,
+                Err(_) => false,
+            };
+            is_right.then_some(()).ok_or_else(|| body.damaged())
+        })
     }
+
+    fn path(&self, entry: &Entry) -> PathBuf {
+        self.target.shelf.path(entry)
+    }
+
+    fn staging_path(&self) -> PathBuf {
+        (self.scratch).join(self.staged.fetch_add(1, Relaxed).to_string())
+    }
+}
+
+fn extract(
+    pack: &mut Unpacker<impl io::Read>,
+    offset: u64,
+    size: u64,
+    hash: &[u8],
+    path: &Path,
+) -> Result<bool> {
+    (pack.file(offset, size)).map_or(Ok(false), |bytes| file::write(path, bytes, size, hash))
+}
+
+/// The list of old files that a recipe reads, unless an earlier one failed to make them.
+fn old_files(
+    recipe: &Recipe,
+    find: impl Fn(&ShortHash) -> Option<PathBuf>,
+) -> Option<Vec<PathBuf>> {
+    let mut paths = vec![PathBuf::new(); recipe.old_count as usize];
+    for (place, file) in &recipe.old {
+        paths[*place as usize] = find(file)?;
+    }
+    Some(paths)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,40 +1,61 @@
 //! Brings an install up to date.
 //!
-//! An update only adds files until its last act, which replaces the state file. So whenever it is
-//! stopped, the install is wholly the old release or wholly the new one.
+//! An install has a few slots, each holding one release, and a state file that says which of them
+//! is installed. An update fills a slot that nobody is using, flushes it, and only then replaces
+//! the state file. So whenever it is stopped, the install is wholly the old release or wholly the
+//! new one. A slot that is used again still has nearly all of the new release's files, so the work
+//! follows the size of the change and not of the release.
 
+mod boot;
 mod chain;
+mod check;
+mod clean;
+mod download;
 mod fetch;
+mod file;
 mod install;
+mod parallel;
 mod plan;
 mod release;
+mod slots;
 mod state;
-mod unpack;
+mod stock;
 
-pub use release::Release;
+pub use boot::{Boot, MAX_UNFINISHED_BOOTS};
+pub use check::{Offer, Status};
+pub use release::{Release, Tag};
 
-use crate::disk::Scratch;
 use crate::error::{Error, Result};
-use crate::format::{self, Entry, Object, Pointer, Step, Variant};
-use crate::source::{Downloads, Source};
-use crate::{DEFAULT_CHANNEL, Hash, Progress, PublicKey, disk, names};
-use fetch::Fetch;
+use crate::format::{InstallId, Version};
+use crate::source::{Authorities, Mirror, Source};
+use crate::{Cancel, DEFAULT_CHANNEL, Progress, PublicKey, disk};
+use download::Job;
+use file::Care;
 use install::Install;
-use release::Held;
-use state::State;
-use std::collections::HashSet;
+use state::{BUILT_IN, EVERY_TAG, Tags};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-/// Keeps one install in step with one channel of a store.
+/// Keeps one install in step with one channel of a store. Its calls block, and may be made from
+/// any number of threads and processes at once.
+#[derive(Clone)]
 pub struct Updater {
     source: Source,
     install: Install,
+    built_in: Option<Install>,
     trust: PublicKey,
     channel: String,
     game: Option<String>,
-    /// The release last handed out, which saves reading its manifest at every poll.
-    last: Mutex<Option<(Hash, Weak<Held>)>>,
+    platform: String,
+    engine: Version,
+    tags: Tags,
+    /// Whether the install is to be someone's built-in release.
+    is_export: bool,
+    /// Whether this updater has looked at every installed file's size and time.
+    has_looked: Arc<AtomicBool>,
+    opened: Arc<Mutex<slots::Opened>>,
 }
 
 /// What [`Updater::update`] did.
@@ -45,19 +66,27 @@ pub struct Update {
     pub downloaded: u64,
     /// Whether this is another release than was installed, or than this updater last gave.
     pub changed: bool,
+    /// [`Status::UpToDate`], or why the release numbered `offered` was not taken.
+    pub status: Status,
+    pub offered: u64,
 }
 
 impl Updater {
     /// `url` is `http://…`, `https://…` or a folder. Nothing is read or written yet.
     pub fn new(url: &str, install_dir: &Path, trust: PublicKey) -> Updater {
-        let root = std::path::absolute(install_dir).unwrap_or_else(|_| install_dir.to_owned());
         Updater {
             source: Source::new(url),
-            install: Install { root },
+            install: Install::new(install_dir),
+            built_in: None,
             trust,
             channel: DEFAULT_CHANNEL.to_owned(),
             game: None,
-            last: Mutex::default(),
+            platform: std::env::consts::OS.to_owned(),
+            engine: Version::engine(),
+            tags: Tags::new(),
+            is_export: false,
+            has_looked: Arc::default(),
+            opened: Arc::default(),
         }
     }
 
@@ -72,256 +101,209 @@ impl Updater {
         self
     }
 
+    /// Adds a copy of the store, which is asked for whatever those before it fail to give.
+    pub fn mirror(mut self, url: &str) -> Updater {
+        self.source.mirrors.push(Mirror::new(url));
+        self
+    }
+
+    /// Takes another platform's variant than this system's.
+    pub fn platform(mut self, name: impl Into<String>) -> Updater {
+        self.platform = name.into();
+        self
+    }
+
+    /// The version that a release's least engine is compared with, if not Hotwick's own.
+    pub fn engine(mut self, version: Version) -> Updater {
+        self.engine = version;
+        self
+    }
+
+    /// Starts from the release that [`write_built_in`](Self::write_built_in) put in `dir`, which is
+    /// only ever read.
+    pub fn built_in(mut self, dir: &Path) -> Updater {
+        self.built_in = Some(Install::new(dir));
+        self
+    }
+
+    /// Downloads this tag with the base. The install remembers it for later updates.
+    pub fn tag(mut self, name: impl Into<String>) -> Updater {
+        self.tags.insert(name.into());
+        self
+    }
+
+    /// As [`tag`](Self::tag), for every tag that any release has.
+    pub fn all_tags(self) -> Updater {
+        self.tag(EVERY_TAG)
+    }
+
+    /// How long a server may stay silent, or all but silent. The default is 10 seconds.
+    pub fn patience(mut self, time: Duration) -> Updater {
+        self.source.set_patience(time);
+        self
+    }
+
+    /// Has HTTPS trust the certificate authorities in this PEM file in place of Mozilla's list.
+    pub fn authorities(mut self, pem: &[u8]) -> Result<Updater> {
+        self.source.set_authorities(Authorities::from_pem(pem)?);
+        Ok(self)
+    }
+
     /// The release that is installed, if the trusted key signed it. This uses no network, reads
     /// only the manifest, and does not wait for an update that is under way.
     pub fn installed(&self) -> Result<Option<Release>> {
-        loop {
-            let state = self.install.state()?;
-            let Some(state) = state.filter(|state| state.key == self.trust.bytes()) else {
-                return Ok(None);
-            };
-            let release = self.open(&state);
-            // Otherwise an update has come between, and may have cleaned this release up.
-            if self.install.state()?.as_ref() == Some(&state) {
-                let release = release?;
-                self.hand_out(&release);
-                return Ok(Some(release));
-            }
+        Ok(self.open_current()?.map(|(release, _)| release))
+    }
+
+    /// Downloads what [`check`](Self::check) found, after waiting for any other download, and gives
+    /// the bytes that it took. The installed release stays until [`activate`](Self::activate).
+    /// `progress` is given the bytes done and the bytes to do.
+    pub fn download(&self, offer: &Offer, progress: Progress, cancel: &Cancel) -> Result<u64> {
+        let _turn = self.install.take_turn(cancel)?;
+        let job = Job::new(self, progress, cancel);
+        if offer.is_outdated(&self.state()?) {
+            let offer = self.check(cancel)?;
+            return Ok(offer.downloaded() + job.download(&offer, Care::Trust)?);
         }
+        job.download(offer, Care::Trust)
     }
 
-    /// Installs the channel's release, after waiting for any other updater. With nothing to do it
-    /// makes one request. `progress` is given bytes downloaded and bytes to download.
-    pub fn update(&self, progress: Progress) -> Result<Update> {
-        self.run(Check::Quick, progress)
-    }
-
-    /// As [`update`](Self::update), but hashes every installed file and mends what is wrong.
-    pub fn repair(&self, progress: Progress) -> Result<Update> {
-        self.run(Check::Everything, progress)
-    }
-
-    fn run(&self, check: Check, progress: Progress) -> Result<Update> {
-        names::check_channel(&self.channel)?;
-        let _lock = self.install.lock()?;
-        // What is damaged is rebuilt, from those objects that turn out to be good.
-        let before = match self.install.state() {
-            Err(Error::Damaged(_)) => None,
-            state => state?,
-        };
-        let installed = before.as_ref().and_then(|state| self.open(state).ok());
-
-        let downloads = self.source.downloads();
-        let pointer = downloads.pointer(&self.channel, &self.trust)?;
-        let pointer = pointer.ok_or_else(|| Error::NoRelease {
-            place: self.pointer_place(),
-            channel: self.channel.clone(),
-        })?;
-        let installed_record = before
-            .as_ref()
-            .filter(|it| it.record == pointer.release.record);
-        let is_known = installed_record.is_some() && installed.is_some();
-        let variant = (!is_known)
-            .then(|| downloads.variant(&pointer))
-            .transpose()?;
-        let manifest = variant.iter().map(|it| it.manifest);
-        let manifest = manifest
-            .chain(installed_record.map(|it| it.manifest))
-            .next();
-        let after = self.accept(&pointer, manifest.expect("one is known"), before.as_ref())?;
-        let damaged = self.install.damaged()?;
-
-        let same = installed.clone().filter(|release| release.is(&after));
-        let was_installed = same.is_some();
-        let settled =
-            check == Check::Quick && before.as_ref() == Some(&after) && damaged.is_empty();
-        let release = match same {
-            Some(release) if settled && release.folder().is_none_or(|f| f.is_dir()) => release,
-            _ => {
-                let job = Job {
-                    install: &self.install,
-                    downloads: &downloads,
-                    scratch: self.install.scratch()?,
-                    damaged,
-                    check,
-                    progress,
-                };
-                job.run((&pointer, variant.as_ref()), &after, installed.as_ref())?
-            }
-        };
-        drop(installed);
-        // The update has happened. What cannot be removed now is tried again by the next one.
-        let _ = self.install.clean(&release.0.manifest, &release.0.hash);
-        Ok(Update {
-            changed: self.hand_out(&release) || !was_installed,
-            downloaded: downloads.count(),
-            release,
-        })
-    }
-
-    /// The state that taking `pointer` leads to, unless it is another game's or a replay.
-    fn accept(&self, pointer: &Pointer, manifest: Object, before: Option<&State>) -> Result<State> {
-        let mut expected = self.game.iter().chain(before.map(|state| &state.game));
-        if let Some(expected) = expected.find(|game| **game != pointer.game) {
-            return Err(Error::Misplaced {
-                place: self.pointer_place(),
-                what: "game",
-                found: pointer.game.clone(),
-                expected: expected.clone(),
-            });
+    /// Installs the release that was last downloaded, even by an earlier run, and gives the
+    /// installed one. It uses no network.
+    pub fn activate(&self) -> Result<Release> {
+        let switched = self.switch()?;
+        let (release, _) = self.require_current()?;
+        if switched && let Ok(Some(_turn)) = self.install.try_turn() {
+            self.try_to_clean();
         }
-        let mut seen = before.map(|state| state.seen.clone()).unwrap_or_default();
-        let latest = (pointer.sequence, manifest.hash);
-        match seen.insert(self.channel.clone(), latest) {
-            Some(earlier) if earlier != latest && earlier.0 >= latest.0 => Err(Error::Stale {
-                place: self.pointer_place(),
-                found: latest.0,
-                seen: earlier.0,
-            }),
-            _ => Ok(State {
-                game: pointer.game.clone(),
-                channel: self.channel.clone(),
-                key: self.trust.bytes(),
-                manifest,
-                record: pointer.release.record,
-                seen,
-            }),
-        }
-    }
-
-    fn open(&self, state: &State) -> Result<Release> {
-        let last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let alive = last.as_ref().and_then(|(_, held)| held.upgrade());
-        drop(last);
-        match alive.map(Release).filter(|release| release.is(state)) {
-            Some(release) => Ok(release),
-            None => Release::open(&self.install, state),
-        }
-    }
-
-    /// Remembers `release`, and says whether another one was handed out before it.
-    fn hand_out(&self, release: &Release) -> bool {
-        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = last.replace((release.0.hash, Arc::downgrade(&release.0)));
-        earlier.is_some_and(|(hash, _)| hash != release.0.hash)
-    }
-
-    fn pointer_place(&self) -> String {
-        self.source.place(&format::channel_path(&self.channel))
-    }
-}
-
-/// How far the installed files are taken on trust.
-#[derive(Clone, Copy, PartialEq)]
-enum Check {
-    Quick,
-    Everything,
-}
-
-type Target<'a> = (&'a Pointer, Option<&'a Variant>);
-
-/// An update that has something to do.
-struct Job<'a> {
-    install: &'a Install,
-    downloads: &'a Downloads<'a>,
-    scratch: Scratch,
-    damaged: HashSet<Hash>,
-    check: Check,
-    progress: Progress<'a>,
-}
-
-impl Job<'_> {
-    fn run(&self, new: Target, state: &State, old: Option<&Release>) -> Result<Release> {
-        let (release, steps) = self.take_manifest(new, state, old)?;
-        let manifest = &release.0.manifest;
-        let mut fetch = self.fetch();
-        if let Some(old) = old {
-            fetch.trust(&old.0.manifest, &self.is_trusted(old));
-        }
-        fetch.complete(manifest, |_| true, &steps)?;
-        if let Some(folder) = release.folder() {
-            self.install.lay_out(manifest, &folder, &self.scratch)?;
-        }
-        self.install.commit(state, &self.scratch)?;
-        // The store may no longer have an older release's packs, and this update is done anyway.
-        let _ = self.mend_others(&release);
         Ok(release)
     }
 
-    /// Puts the new manifest in the install first, so that a later clean-up finds the objects of
-    /// an update that never finished.
-    fn take_manifest(
+    /// Checks, downloads and activates.
+    pub fn update(&self, progress: Progress) -> Result<Update> {
+        self.run(Care::Trust, progress)
+    }
+
+    /// As [`update`](Self::update), but hashes every installed file, and tries again releases that
+    /// failed to boot.
+    pub fn repair(&self, progress: Progress) -> Result<Update> {
+        self.run(Care::Hash, progress)
+    }
+
+    /// Adds a tag's files to `release`, which is one of this install's, and to every later one.
+    /// It waits for any other download, and gives the bytes that it took.
+    pub fn fetch_tag(
         &self,
-        (pointer, variant): Target,
-        state: &State,
-        old: Option<&Release>,
-    ) -> Result<(Release, Vec<Step>)> {
-        let hash = &state.manifest.hash;
-        if let Some(same) = old.filter(|old| old.is(state)) {
-            self.install.write_manifest(&same.0.manifest, hash)?;
-            return Ok((same.clone(), Vec::new()));
+        release: &Release,
+        tag: &str,
+        progress: Progress,
+        cancel: &Cancel,
+    ) -> Result<u64> {
+        if !release.has_tag(tag) {
+            let tags: Vec<_> = release.tags().into_iter().map(|tag| tag.name).collect();
+            return Err(Error::NoTag {
+                number: release.number(),
+                tag: tag.to_owned(),
+                tags,
+            });
         }
-        let variant = variant.expect("another release's record has been read");
-        let steps = match old.filter(|old| old.0.channel == pointer.channel) {
-            Some(old) => chain::find(self.downloads, variant, pointer.release.number, old)?,
-            None => Vec::new(),
-        };
-        let manifest = match self.install.read_manifest(hash) {
-            Ok(left_by_an_earlier_try) => left_by_an_earlier_try,
-            Err(_) => chain::manifest(self.downloads, variant, old, &steps)?,
-        };
-        self.install.write_manifest(&manifest, hash)?;
-        let hold = self.install.hold(hash)?;
-        Ok((Release::new(self.install, state, manifest, hold), steps))
+        let _turn = self.install.take_turn(cancel)?;
+        Job::new(self, progress, cancel).fetch_tag(release, tag)
     }
 
-    /// Tells which files of the installed release can be used without hashing them.
-    fn is_trusted(&self, old: &Release) -> impl Fn(&Entry) -> bool {
-        let (is_game, committed_at) = (old.is_game(), self.install.committed_at().ok());
-        // A program that is given a folder may write through its links, and reads unchecked.
-        let untouched = move |entry: &Entry| {
-            let found = self.install.object(entry.hash).metadata();
-            found.is_ok_and(|it| it.len() == entry.size && it.modified().ok() < committed_at)
-        };
-        move |entry| {
-            self.check == Check::Quick
-                && !self.damaged.contains(entry.hash)
-                && (is_game || untouched(entry))
+    /// Writes the channel's release to `dir`, an empty or new folder, for
+    /// [`built_in`](Self::built_in). A release that is still being rolled out is not taken.
+    pub fn write_built_in(&self, dir: &Path, progress: Progress) -> Result<()> {
+        if let Some(name) = disk::list(dir)?.first() {
+            return Err(Error::NotAnInstall(dir.join(name)));
         }
+        let export = Updater {
+            install: Install::new(dir),
+            built_in: None,
+            is_export: true,
+            opened: Arc::default(),
+            ..self.clone()
+        };
+        let written = export.update(progress).map(drop).and_then(|()| {
+            export.change(|state| {
+                // So that the same release always makes the same folder.
+                state.id = InstallId::default();
+                Ok(())
+            })?;
+            export.install.remove_locks()
+        });
+        if written.is_err() {
+            // Half a release would only block the next try.
+            let _ = disk::remove_folder(dir);
+        }
+        written
     }
 
-    /// Fetches again what was found damaged in older releases that a running game still holds.
-    fn mend_others(&self, installed: &Release) -> Result<()> {
-        if self.damaged.is_empty() {
-            return Ok(());
+    fn run(&self, care: Care, progress: Progress) -> Result<Update> {
+        let cancel = Cancel::default();
+        // Taken before the check, so that of two updaters the second finds nothing to do.
+        let _turn = self.install.take_turn(&cancel)?;
+        if care == Care::Hash {
+            self.change(|state| {
+                state.failed.clear();
+                Ok(())
+            })?;
         }
-        for hash in &self.damaged {
-            self.install.forget_damage(hash)?;
+        let offer = self.check(&cancel)?;
+        let downloaded = Job::new(self, progress, &cancel).download(&offer, care)?;
+        let switched = self.switch()?;
+        let (release, is_other) = self.require_current()?;
+        self.try_to_clean();
+        let up_to_date = (Status::UpToDate, release.number());
+        let (status, offered) = offer.passed_over.clone().unwrap_or(up_to_date);
+        Ok(Update {
+            release,
+            downloaded: offer.downloaded() + downloaded,
+            changed: switched || is_other,
+            status,
+            offered,
+        })
+    }
+
+    /// Makes the downloaded release the installed one, and says whether there was one.
+    fn switch(&self) -> Result<bool> {
+        let is_ready = |state: &state::State| {
+            let next = self
+                .trusted(state, state.next)
+                .filter(|_| state.next != BUILT_IN);
+            next.is_some_and(|it| (&it.channel, &it.platform) == (&self.channel, &self.platform))
+        };
+        if !is_ready(&self.state()?) {
+            return Ok(false);
         }
-        for hash in self.install.manifests()? {
-            if hash != installed.0.hash {
-                let manifest = self.install.read_manifest(&hash)?;
-                let is_damaged = |entry: &Entry| self.damaged.contains(entry.hash);
-                self.fetch().complete(&manifest, is_damaged, &[])?;
+        self.change(|state| {
+            if !is_ready(state) {
+                return Ok(false);
             }
-        }
-        Ok(())
+            let has_booted = |slot| state.content(slot).is_some_and(|it| it.booted);
+            if has_booted(state.current) || !has_booted(state.fallback) {
+                state.fallback = state.current;
+            }
+            (state.current, state.next) = (state.next, BUILT_IN);
+            Ok(true)
+        })
     }
 
-    fn fetch<'a>(&'a self) -> Fetch<'a> {
-        Fetch::new(self.install, self.downloads, &self.scratch, self.progress)
+    fn require_current(&self) -> Result<(Release, bool)> {
+        (self.open_current()?).ok_or_else(|| Error::NotInstalled(self.install.root.clone()))
+    }
+
+    fn try_to_clean(&self) {
+        // The update has happened. What cannot be removed now is tried again by the next one.
+        let _ = self.clean();
     }
 }
 
 /// Turns the failure of a short cut into `None`, so that the long way is taken. A failure of the
-/// network would stop that too, and must not cost the player a whole file where a patch will do.
+/// network or the disk would stop that too, and must not cost a whole file where a patch will do.
 fn if_usable<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error @ Error::Network { .. }) => Err(error),
+        Err(error @ (Error::Network { .. } | Error::File { .. } | Error::Cancelled)) => Err(error),
         other => Ok(other.ok()),
     }
-}
-
-fn has_hash(path: &Path, hash: &Hash) -> bool {
-    disk::hash_file(path).is_ok_and(|(found, _)| found == *hash)
 }

@@ -4,9 +4,10 @@
 //! the last release has dropped or replaced. So the plan starts with every recipe allowed, and
 //! forbids each of the largest in turn wherever that makes the whole download smaller.
 
-use crate::format::{Entry, Manifest, Method, Recipe, ShortHash, short};
+use super::stock::Stock;
+use crate::format::{Entry, Manifest, Method, Recipe, ShortHash, Step, short};
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub struct Plan<'a> {
     /// To be followed in order. Any file that they do not make comes from its pack.
@@ -15,20 +16,73 @@ pub struct Plan<'a> {
     pub size: u64,
 }
 
+/// Files that are already on this disk, and who has each.
+pub type Finds<'a> = HashMap<ShortHash, (&'a Stock, Entry<'a>)>;
+
+impl<'a> Plan<'a> {
+    /// The smallest download that gives `wanted`.
+    pub fn new(manifest: &Manifest, wanted: &[Entry], finds: &Finds, steps: &'a [Step]) -> Self {
+        let problem = Problem {
+            manifest,
+            wanted,
+            finds,
+            recipes: steps.iter().flat_map(|step| &step.recipes).collect(),
+        };
+        problem.solve()
+    }
+}
+
+/// Looks among `donors` for a `usable` copy of each wanted file, and of each that a step reads.
+pub fn find<'a>(
+    donors: &'a [Stock],
+    wanted: &[Entry],
+    steps: &[Step],
+    usable: impl Fn(&Stock, &Entry) -> bool,
+) -> Finds<'a> {
+    let mut finds = Finds::new();
+    if donors.is_empty() {
+        return finds;
+    }
+    let recipes = steps.iter().flat_map(|step| &step.recipes);
+    let old = recipes
+        .flat_map(|recipe| &recipe.old)
+        .map(|(_, file)| *file);
+    let mut sought: HashSet<_> = wanted.iter().map(|it| short(it.hash)).chain(old).collect();
+    for donor in donors {
+        for entry in donor.entries() {
+            let file = short(entry.hash);
+            if sought.is_empty() {
+                return finds;
+            } else if sought.contains(&file) && usable(donor, &entry) {
+                sought.remove(&file);
+                finds.insert(file, (donor, entry));
+            }
+        }
+    }
+    finds
+}
+
+/// The bytes of the packs that hold these files.
+pub fn packs_size<'a>(manifest: &Manifest, files: impl Iterator<Item = Entry<'a>>) -> u64 {
+    let packs: BTreeSet<u32> = files.map(|entry| entry.pack).collect();
+    let sizes = packs.iter().map(|id| manifest.packs[id].object.size);
+    sizes.fold(0, u64::saturating_add)
+}
+
 /// What is to be had, and what there is to make it from.
-pub struct Problem<'a, 'b> {
-    pub manifest: &'b Manifest,
-    pub wanted: &'b [Entry<'b>],
-    pub is_here: &'b dyn Fn(&ShortHash) -> bool,
+struct Problem<'a, 'b> {
+    manifest: &'b Manifest,
+    wanted: &'b [Entry<'b>],
+    finds: &'b Finds<'b>,
     /// Oldest first.
-    pub recipes: Vec<&'a Recipe>,
+    recipes: Vec<&'a Recipe>,
 }
 
 /// How many of the largest recipes are questioned.
 const TRIALS: usize = 32;
 
 impl<'a> Problem<'a, '_> {
-    pub fn solve(&self) -> Plan<'a> {
+    fn solve(&self) -> Plan<'a> {
         let mut allowed = vec![true; self.recipes.len()];
         let mut best = self.plan(&allowed);
         let mut patches: Vec<usize> = (0..allowed.len()).collect();
@@ -51,7 +105,7 @@ impl<'a> Problem<'a, '_> {
         let mut possible = Vec::new();
         for (&recipe, _) in self.recipes.iter().zip(allowed).filter(|(_, ok)| **ok) {
             let mut old = recipe.old.iter();
-            if old.all(|(_, file)| made.contains(file) || (self.is_here)(file)) {
+            if old.all(|(_, file)| made.contains(file) || self.finds.contains_key(file)) {
                 made.extend(recipe.new.iter().map(|(file, _)| *file));
                 possible.push(recipe);
             }
@@ -71,7 +125,7 @@ impl<'a> Problem<'a, '_> {
                     needed_as_old.remove(file);
                 }
                 let old = recipe.old.iter().map(|(_, file)| *file);
-                needed_as_old.extend(old.filter(|file| !(self.is_here)(file)));
+                needed_as_old.extend(old.filter(|file| !self.finds.contains_key(file)));
                 recipes.push(recipe);
             }
         }
@@ -79,14 +133,10 @@ impl<'a> Problem<'a, '_> {
 
         let whole = (self.wanted.iter()).filter(|entry| wanted.contains(&short(entry.hash)));
         let objects = recipes.iter().map(|recipe| recipe.object.size);
-        let size = objects.fold(packs_size(self.manifest, whole), u64::saturating_add);
+        let size = objects.fold(
+            packs_size(self.manifest, whole.copied()),
+            u64::saturating_add,
+        );
         Plan { recipes, size }
     }
-}
-
-/// The bytes of the packs that hold these files.
-pub fn packs_size<'a>(manifest: &Manifest, files: impl Iterator<Item = &'a Entry<'a>>) -> u64 {
-    let packs: BTreeSet<u32> = files.map(|entry| entry.pack).collect();
-    let sizes = packs.iter().map(|id| manifest.packs[id].object.size);
-    sizes.fold(0, u64::saturating_add)
 }

@@ -55,7 +55,8 @@ fn a_held_release_outlives_later_updates_and_is_then_cleaned_up() {
         studio.update("install");
     }
     assert_eq!(contents(&held), held_files);
-    assert!(!object(&studio, "1").exists() && !object(&studio, "2").exists());
+    // The release before the installed one stays, to go back to.
+    assert!(!object(&studio, "1").exists() && object(&studio, "2").exists());
 
     let clone = held.clone();
     drop(held);
@@ -68,7 +69,7 @@ fn a_held_release_outlives_later_updates_and_is_then_cleaned_up() {
         fs::read_dir(studio.path("install/manifests"))
             .unwrap()
             .count(),
-        1
+        2
     );
 }
 

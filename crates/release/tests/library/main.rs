@@ -8,3 +8,4 @@ mod operating;
 mod publisher;
 mod routes;
 mod studio;
+mod updater;

@@ -132,6 +132,7 @@ impl Studio {
         let (mut pointer, mut record) = (self.pointer(), self.record());
         change(&mut record.variants[0]);
         pointer.release.record = self.add_object(&record.encode());
+        pointer.sequence += 1;
         self.point(&pointer);
     }
 
@@ -168,5 +169,9 @@ pub fn flip_a_byte(path: &Path) {
     let mut bytes = fs::read(path).unwrap();
     let middle = bytes.len() / 2;
     bytes[middle] ^= 1;
+    let mut permissions = path.metadata().unwrap().permissions();
+    #[expect(clippy::permissions_set_readonly_false)]
+    permissions.set_readonly(false);
+    fs::set_permissions(path, permissions).unwrap();
     fs::write(path, bytes).unwrap();
 }

@@ -100,10 +100,10 @@ struct Bench<'a> {
     apply_memory: (u64, String),
 }
 
-struct Usage {
-    seconds: f64,
+pub struct Usage {
+    pub seconds: f64,
     cpu_seconds: f64,
-    memory: u64,
+    pub memory: u64,
 }
 
 struct RoundTrip {
@@ -222,7 +222,10 @@ fn size_row(measure: &str, size: u64, generic: &Generic, target: u64) -> Row {
 }
 
 /// Runs a program under GNU time.
-fn measure(program: &OsStr, arguments: impl FnOnce(&mut Command) -> &mut Command) -> Result<Usage> {
+pub fn measure(
+    program: &OsStr,
+    arguments: impl FnOnce(&mut Command) -> &mut Command,
+) -> Result<Usage> {
     let report = tempfile::NamedTempFile::new()?;
     let mut time = Command::new("time");
     time.args(["--format", "%U %S %M", "--output"])

@@ -3,16 +3,16 @@
 use super::*;
 use crate::support::assert_has;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
-struct Host {
+pub struct Host {
     process: Child,
-    url: String,
+    pub url: String,
 }
 
 impl Host {
-    fn start(folder: &Folder) -> Host {
+    pub fn start(folder: &Folder) -> Host {
         let mut command = folder.command("host store --port 0");
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
@@ -120,22 +120,4 @@ fn host_serves_nothing_but_the_store() {
     }
     assert_has(&host.ask("DELETE /channels/stable HTTP/1.1").0, &["405"]);
     assert_has(&host.ask("what?").0, &["400"]);
-}
-
-#[test]
-fn an_https_address_is_spoken_to_in_tls() {
-    const TLS_HANDSHAKE: [u8; 2] = [22, 3];
-    let folder = studio();
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("https://{}", listener.local_addr().unwrap());
-    let server = std::thread::spawn(move || {
-        let mut first = [0; 2];
-        listener.accept().unwrap().0.read_exact(&mut first).unwrap();
-        first
-    });
-    assert_has(
-        &folder.fails(&update_command(&url)),
-        &["cannot download", &url],
-    );
-    assert_eq!(server.join().unwrap(), TLS_HANDSHAKE);
 }

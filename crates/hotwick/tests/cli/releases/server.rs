@@ -1,9 +1,10 @@
-//! A static file host on loopback that counts what it sends, and misbehaves on request.
+//! A static file host on loopback that logs what it is asked, and misbehaves on request.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
 use std::{fs, io, thread};
 
 pub struct Server {
@@ -11,23 +12,45 @@ pub struct Server {
     shared: Arc<Mutex<Shared>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Counts from 0 since the log was last taken.
+    pub turn: usize,
+    pub path: String,
+    /// The first byte asked for.
+    pub from: usize,
+    /// The bytes from there to the file's end.
+    pub size: usize,
+    /// Whether caches were told not to answer.
+    pub fresh: bool,
+}
+
+#[derive(Clone, Debug)]
 pub enum Fault {
+    Status(u16),
     LoginPage,
     Altered,
+    /// Sends half, and hangs up.
     CutShort,
     Endless,
+    /// Sends a byte every few milliseconds.
+    Trickle,
+    /// Sends its headers that slowly, and never ends them.
+    TrickledHead,
     /// Sends half, says so, and waits for the client to go.
     Stall(mpsc::Sender<()>),
+    IgnoresRange,
 }
+
+type Rule = Arc<dyn Fn(&Request) -> Option<Fault> + Send + Sync>;
 
 #[derive(Default)]
 struct Shared {
-    /// The size of each body asked for.
-    sent: Vec<u64>,
-    /// Which request goes wrong, and how.
-    fault: Option<(usize, Fault)>,
+    log: Vec<Request>,
+    rule: Option<Rule>,
 }
+
+const DRIP: Duration = Duration::from_millis(20);
 
 impl Server {
     pub fn start(store: PathBuf) -> Server {
@@ -46,51 +69,103 @@ impl Server {
         server
     }
 
-    /// The size of each body since the last call.
-    pub fn take_sent(&self) -> Vec<u64> {
-        std::mem::take(&mut *self.shared.lock().unwrap()).sent
+    pub fn take_log(&self) -> Vec<Request> {
+        std::mem::take(&mut self.shared.lock().unwrap().log)
     }
 
-    /// Spoils the answer to one of the coming requests, counted from 0.
-    pub fn spoil(&self, request: usize, fault: Fault) {
-        self.take_sent();
-        self.shared.lock().unwrap().fault = Some((request, fault));
+    /// The size of each body since the last call.
+    pub fn take_sent(&self) -> Vec<u64> {
+        self.take_log().iter().map(|it| it.size as u64).collect()
+    }
+
+    /// Empties the log, and has `rule` say what goes wrong from now on.
+    pub fn misbehave(&self, rule: impl Fn(&Request) -> Option<Fault> + Send + Sync + 'static) {
+        self.take_log();
+        self.shared.lock().unwrap().rule = Some(Arc::new(rule));
+    }
+
+    /// Spoils the answers to these of the coming requests.
+    pub fn spoil(&self, turns: std::ops::Range<usize>, fault: &Fault) {
+        let fault = fault.clone();
+        self.misbehave(move |request| turns.contains(&request.turn).then(|| fault.clone()));
+    }
+
+    pub fn behave(&self) {
+        self.misbehave(|_| None);
     }
 }
 
 fn answer(mut stream: &TcpStream, store: &Path, shared: &Mutex<Shared>) -> io::Result<()> {
     let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
-    let request: Vec<String> = lines.by_ref().take_while(|it| !it.is_empty()).collect();
-    let mut body = fs::read(store.join(&request[0].split(' ').nth(1).unwrap()[1..]))?;
-    let mut shared = shared.lock().unwrap();
-    let turn = shared.sent.len();
-    shared.sent.push(body.len() as u64);
-    let fault = shared.fault.take_if(|(request, _)| *request == turn);
-    drop(shared);
+    let head = lines.by_ref().take_while(|it| !it.is_empty());
+    let head: Vec<String> = head.map(|line| line.to_lowercase()).collect();
+    let Some(path) = head.first().and_then(|line| line.split(' ').nth(1)) else {
+        return Ok(());
+    };
+    let file = fs::read(store.join(&path[1..])).ok();
+    let range = head.iter().find_map(|it| it.strip_prefix("range: bytes="));
+    let from = range.map_or(0, |it| it.trim_end_matches('-').parse().unwrap());
+    let mut locked = shared.lock().unwrap();
+    let request = Request {
+        turn: locked.log.len(),
+        path: path.to_owned(),
+        from,
+        size: file.as_ref().map_or(0, |file| file.len() - from),
+        fresh: head.iter().any(|line| line == "cache-control: no-cache"),
+    };
+    locked.log.push(request.clone());
+    let rule = locked.rule.clone();
+    drop(locked);
 
-    let fault = fault.map(|(_, fault)| fault);
+    let fault = rule.and_then(|rule| rule(&request));
+    let (status, mut body) = match (&fault, file) {
+        (Some(Fault::Status(status)), _) => (*status, Vec::new()),
+        (Some(Fault::LoginPage), _) => (200, b"<html>Sign in to use this network</html>".into()),
+        (_, None) => (404, Vec::new()),
+        (Some(Fault::IgnoresRange), Some(file)) => (200, file),
+        (_, Some(file)) => (if from > 0 { 206 } else { 200 }, file[from..].to_vec()),
+    };
+    write!(stream, "HTTP/1.1 {status} Status\r\nConnection: close\r\n")?;
+    if status == 206 {
+        let size = from + body.len();
+        write!(
+            stream,
+            "Content-Range: bytes {from}-{}/{size}\r\n",
+            size - 1
+        )?;
+    }
+    match fault {
+        Some(Fault::Endless) => {
+            stream.write_all(b"\r\n")?;
+            loop {
+                stream.write_all(&body)?;
+            }
+        }
+        Some(Fault::TrickledHead) => return trickle(stream, std::iter::repeat(b'x')),
+        _ => write!(stream, "Content-Length: {}\r\n\r\n", body.len())?,
+    }
     let half = body.len() / 2;
     match fault {
-        Some(Fault::LoginPage) => body = b"<html>Sign in to use this network</html>".into(),
-        Some(Fault::Altered) => body[half] ^= 1,
-        _ => {}
-    }
-    write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\n")?;
-    if let Some(Fault::Endless) = fault {
-        stream.write_all(b"\r\n")?;
-        loop {
-            stream.write_all(&body)?;
+        Some(Fault::Altered) => {
+            body[half] ^= 1;
+            stream.write_all(&body)
         }
-    }
-    write!(stream, "Content-Length: {}\r\n\r\n", body.len())?;
-    match fault {
         Some(Fault::CutShort) => stream.write_all(&body[..half]),
+        Some(Fault::Trickle) => trickle(stream, body.into_iter()),
         Some(Fault::Stall(stalled)) => {
             stream.write_all(&body[..half])?;
-            stalled.send(()).unwrap();
+            let _ = stalled.send(());
             lines.for_each(drop);
             Ok(())
         }
         _ => stream.write_all(&body),
     }
+}
+
+fn trickle(mut stream: &TcpStream, mut bytes: impl Iterator<Item = u8>) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    bytes.try_for_each(|byte| {
+        thread::sleep(DRIP);
+        stream.write_all(&[byte])
+    })
 }
