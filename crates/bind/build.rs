@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    whole += "#include \"internals.c\"\n#include \"interrupt.c\"\n";
+    whole += "#include \"internals.c\"\n#include \"interrupt.c\"\n#include \"share.c\"\n";
     fs::write(out.join("whole.c"), whole)?;
 
     let platform = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
@@ -53,7 +53,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define(platform, None)
         .define("LUA_COMPAT_5_3", None)
         // With these two fixed, `pairs` and `table.sort` do the same in every run.
-        .define("luai_makeseed(L)", "0x486f7477u")
+        .define("luai_makeseed(L)", "hotwick_seed")
+        // Most of a service's strings are shared, so its own table starts small.
+        .define("MINSTRTABSIZE", "32")
         .define("l_randomizePivot()", "0x69636b21u")
         // A fused multiply-add rounds differently, and only some processors have one.
         .flag_if_supported("-ffp-contract=off")

@@ -6,6 +6,7 @@
 //!    reaches every stored reference, keeps identities, and leaves suspended calls on their code.
 //! 3. **Handles.** A light userdata finds its class's methods and fields with no call to `__index`.
 //! 4. **Interruption.** Each jump and call looks at one word, by which another thread can stop a loop.
+//! 5. **Sharing.** States use the strings and compiled functions of `share.c` as their own.
 
 /// Replaces the one occurrence of `find`. An `@` in `replace` stands for the text found.
 pub struct Edit {
@@ -28,6 +29,8 @@ const INCLUDE: &str = "@\n#include \"hotwick.h\"";
 pub const EDITS: &[Edit] = &[
     edit("ldo.c", "#include \"lvm.h\"", INCLUDE),
     edit("lgc.c", "#include \"ltm.h\"", INCLUDE),
+    edit("lstate.c", "#include \"ltm.h\"", INCLUDE),
+    edit("lstring.c", "#include \"lstring.h\"", INCLUDE),
     edit("ltable.c", "#include \"lvm.h\"", INCLUDE),
     edit("lvm.c", "#include \"lvm.h\"", INCLUDE),
 
@@ -55,4 +58,8 @@ pub const EDITS: &[Edit] = &[
     edit("lvm.c", "updatetrap(ci);  /* allows a signal", "hotwick_poll(L); @"),
     edit("lvm.c", "L->top.p = ra + 4 + 3;", "@ hotwick_poll(L);"),
     edit("lvm.c", "\n startfunc:", "@ hotwick_poll(L);"),
+
+    edit("lstring.c", "/* else must create a new string */", "if ((ts = hotwick_shared_string(str, l, h)) != NULL) return ts; @"),
+    edit("lgc.c", "lua_assert(g->allgc == o);", "if (!iswhite(o)) return; @"),
+    edit("llex.c", "ts->extra = cast_byte(i+1);", "if (ts->extra == 0) @"),
 ];

@@ -90,4 +90,8 @@ static void *volatile hotwick_stuck;
 static void hotwick_arm (lua_State *L);
 #define hotwick_poll(L) if (l_unlikely(hotwick_stuck != NULL)) hotwick_arm(L)
 
+/* See share.c. Only a server changes the seed. */
+static unsigned int hotwick_seed = 0x486f7477u;
+static TString *hotwick_shared_string (const char *text, size_t length, unsigned int hash);
+
 #endif

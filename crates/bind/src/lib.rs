@@ -59,11 +59,7 @@ pub fn check_syntax(name: &str, source: &[u8]) -> Result<(), String> {
 
 /// Compiles Lua source, never bytecode, so that its errors name the file `name`.
 pub fn compile(lua: &Lua, name: &str, source: &[u8]) -> Result<mlua::Function, String> {
-    let mut source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
-    if source.starts_with(b"#") {
-        source = &source[source.iter().take_while(|byte| **byte != b'\n').count()..];
-    }
-    lua.load(source)
+    lua.load(without_preamble(source))
         .set_name(format!("@{name}"))
         .set_mode(mlua::chunk::ChunkMode::Text)
         .into_function()
@@ -76,4 +72,13 @@ pub fn compile(lua: &Lua, name: &str, source: &[u8]) -> Result<mlua::Function, S
                 None => format!("{name}:1: {message}"),
             }
         })
+}
+
+/// Skips a byte order mark and a first line that starts with `#`, as Lua does in a file.
+pub fn without_preamble(source: &[u8]) -> &[u8] {
+    let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
+    match source.starts_with(b"#") {
+        true => &source[source.iter().take_while(|byte| **byte != b'\n').count()..],
+        false => source,
+    }
 }

@@ -45,7 +45,14 @@ pub struct Interrupter(usize);
 impl Interrupter {
     pub fn of(lua: &Lua) -> Interrupter {
         // SAFETY: `lua.state()` is a live coroutine.
-        Interrupter(unsafe { hotwick_global(lua.state()) }.addr())
+        unsafe { Interrupter::of_state(lua.state()) }
+    }
+
+    /// # Safety
+    /// `state` must be a live coroutine.
+    pub unsafe fn of_state(state: *mut ffi::lua_State) -> Interrupter {
+        // SAFETY: the caller has promised it.
+        Interrupter(unsafe { hotwick_global(state) }.addr())
     }
 
     /// Stops the script that is running, or else the next that does.

@@ -17,6 +17,7 @@ mod published;
 mod releases;
 #[cfg(feature = "player")]
 mod run;
+mod serve;
 #[cfg(feature = "player")]
 mod test;
 mod update;
@@ -52,6 +53,8 @@ pub enum Command {
     /// Update an install, play it, and take later releases while it runs
     #[cfg(feature = "player")]
     Play(play::Args),
+    /// Run a game's server, or a skynet project
+    Serve(serve::Args),
     /// Make a patch between two files or folders
     Diff(diff::Args),
     /// Rebuild a file or folder from its older version and a patch
@@ -82,6 +85,7 @@ impl Command {
             Command::Clean(args) => clean::run(args, output),
             Command::Host(args) => host::run(args, output),
             Command::Update(args) => update::run(args, output),
+            Command::Serve(args) => serve::run(args),
             Command::Diff(args) => diff::run(args, output),
             Command::Apply(args) => apply::run(args, output),
         }

@@ -6,7 +6,7 @@ mod patches;
 #[cfg(feature = "player")]
 mod player;
 mod releases;
-#[cfg(feature = "player")]
 mod running;
+mod server;
 mod support;
 mod tidy;

@@ -1,0 +1,13 @@
+-- Starts the services that every node has, and then the game's first.
+
+local skynet = require("skynet.manager")
+
+skynet.start(function()
+    if not skynet.getenv("standalone") then
+        skynet.setenv("standalone", "true")
+    end
+    skynet.name(".launcher", skynet.newservice("launcher"))
+    skynet.newservice("service_mgr")
+    skynet.newservice(skynet.getenv("start") or "main")
+    skynet.exit()
+end)

@@ -1,0 +1,125 @@
+//! A server's settings: skynet's config file, or the defaults for a game's folder.
+
+use crate::Error;
+use hotwick_bind::lua_message;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+
+/// What `skynet.getenv` gives.
+pub struct Config {
+    file: String,
+    pub(crate) values: BTreeMap<String, String>,
+}
+
+const SKYNET_DEFAULTS: &[(&str, &str)] = &[
+    ("bootstrap", "snlua bootstrap"),
+    ("cpath", "./cservice/?.so"),
+    ("harbor", "1"),
+    ("logservice", "logger"),
+    ("profile", "true"),
+];
+
+impl Config {
+    /// Reads a config file, or takes a game's folder, whose `server/config` is optional.
+    pub fn read(path: &Path) -> Result<Config, Error> {
+        let is_game = path.is_dir();
+        let file = match is_game {
+            true => path.join("server/config"),
+            false => path.to_owned(),
+        };
+        let mut config = Config {
+            file: file.display().to_string(),
+            values: BTreeMap::new(),
+        };
+        if !is_game || file.exists() {
+            config.values = evaluate(&config.file).map_err(|it| Error::Config(lua_message(&it)))?;
+        }
+        if is_game {
+            config.take_game(path)?;
+        }
+        for (key, value) in SKYNET_DEFAULTS {
+            config.default(key, value);
+        }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        config.default("thread", cores);
+        config.refuse_several_harbors()?;
+        Ok(config)
+    }
+
+    /// Replaces one setting.
+    pub fn set(&mut self, key: &str, value: impl Display) {
+        self.values.insert(key.to_owned(), value.to_string());
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.values.get(key).map(String::as_str)
+    }
+
+    pub(crate) fn number<T: FromStr + PartialOrd + Display>(
+        &self,
+        key: &str,
+        allowed: RangeInclusive<T>,
+        default: T,
+    ) -> Result<T, Error> {
+        let Some(text) = self.get(key) else {
+            return Ok(default);
+        };
+        // Lua writes the result of a division as 4.0.
+        let number = text.trim().trim_end_matches(".0").parse().ok();
+        number.filter(|it| allowed.contains(it)).ok_or_else(|| {
+            let (low, high) = allowed.into_inner();
+            self.mistake(format_args!(
+                "{key} is {text:?}; give a whole number from {low} to {high}"
+            ))
+        })
+    }
+
+    pub(crate) fn mistake(&self, cause: impl Display) -> Error {
+        Error::Config(format!("{}: {cause}", self.file))
+    }
+
+    fn default(&mut self, key: &str, value: impl Display) {
+        if !self.values.contains_key(key) {
+            self.set(key, value);
+        }
+    }
+
+    fn take_game(&mut self, game: &Path) -> Result<(), Error> {
+        let root = game.display();
+        if self.get("start").is_none() && !game.join("server/init.lua").is_file() {
+            return Err(Error::Config(format!(
+                "{root} has no server/init.lua; name a game's folder or a skynet config file"
+            )));
+        }
+        let within = |folder| format!("{root}/{folder}/?.lua;{root}/{folder}/?/init.lua");
+        self.default("start", "init");
+        self.default("harbor", 0);
+        self.default("luaservice", within("server"));
+        self.default("snax", within("server"));
+        self.default("lua_path", [within("server"), within("common")].join(";"));
+        self.default("lua_cpath", format_args!("{root}/server/?.so"));
+        Ok(())
+    }
+
+    /// A node with a harbor that is not its own master is one of several.
+    fn refuse_several_harbors(&self) -> Result<(), Error> {
+        let harbor = self.number("harbor", 0..=u8::MAX, 0)?;
+        if harbor != 0 && self.get("master").is_some() && self.get("standalone").is_none() {
+            return Err(self.mistake(format_args!(
+                "harbor {harbor} would join another node's master, and Hotwick does not run several \
+                 harbors; set harbor = 0 and connect the nodes with skynet.cluster"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn evaluate(file: &str) -> mlua::Result<BTreeMap<String, String>> {
+    let lua = hotwick_bind::new_state();
+    let reader = lua.load(include_str!("../lua/config.lua"));
+    let (values, mistake): (Option<_>, Option<String>) = reader.call(file)?;
+    values.ok_or_else(|| mlua::Error::runtime(mistake.unwrap_or_default()))
+}

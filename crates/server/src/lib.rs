@@ -1,0 +1,40 @@
+//! The game server: an actor runtime that implements skynet's API.
+//!
+//! A service is an [`actor::Actor`], which any thread can send to, and a [`service::Service`], its
+//! Lua state, which one worker of the [`scheduler`] runs at a time. The [`node`] knows them all.
+//! Dispatch, sessions, coroutines and serialisation are in Rust, in `service` and `native`. What is
+//! not hot is Lua, in `lua/`, and is written on the API that games get.
+
+mod actor;
+mod clock;
+mod config;
+mod log;
+mod lua;
+mod names;
+mod native;
+mod node;
+mod payload;
+mod scheduler;
+mod service;
+
+pub use config::Config;
+
+use std::io::Write;
+
+/// Why a server could not start, or stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Config(String),
+    #[error("{0}")]
+    Failed(String),
+    #[error("a process runs one server")]
+    AlreadyServing,
+}
+
+/// Runs until a service stops the server. The log goes to `output` unless the config names a file.
+pub fn serve(config: Config, output: Box<dyn Write + Send>) -> Result<(), Error> {
+    let node = node::Node::create(config, output)?;
+    lua::code::prepare(native::warm_up);
+    node.run()
+}

@@ -1,0 +1,16 @@
+//! Lua's C API, for states too small and too many to give each an mlua.
+//!
+//! Lua raises an error by a `longjmp`, which must not pass over Rust. So nothing here that Rust
+//! calls can raise one: tables are accessed raw, functions are called protected, and a memory limit
+//! is not enforced while Rust is running. A native function returns its error, and [`native`] raises
+//! it once nothing is left to drop.
+
+pub mod code;
+mod function;
+pub mod heap;
+mod stack;
+mod state;
+
+pub use function::{Native, Pushed, Suspend, native};
+pub use stack::{Index, Push, Ref, Stack, Value};
+pub use state::{Resumed, State, Thread};

@@ -1,0 +1,47 @@
+//! The modules that are written in Rust.
+
+mod core;
+mod messages;
+pub mod modules;
+pub mod seri;
+mod tasks;
+pub mod trace;
+
+use crate::lua::Stack;
+use hotwick_bind::Result;
+
+/// Pushes a module's table.
+type Opener = fn(Stack) -> Result<()>;
+
+/// By the name that `require` takes.
+const MODULES: &[(&str, Opener)] = &[
+    ("hotwick.native.skynet", open_skynet),
+    ("skynet.codecache", modules::open_code_cache),
+    ("skynet.core", core::open),
+    ("skynet.profile", tasks::open_profile),
+];
+
+/// Makes the strings that every service would otherwise make for itself.
+pub fn warm_up(stack: Stack) {
+    let functions = [
+        messages::FUNCTIONS,
+        tasks::FUNCTIONS,
+        seri::FUNCTIONS,
+        core::FUNCTIONS,
+    ];
+    functions.into_iter().for_each(|it| stack.new_module(it));
+    for word in [c"SUSPEND", c"BREAK", c"__pairs", c"callback"] {
+        stack.push(word);
+    }
+}
+
+/// The part of `skynet` that is hot. `lua/lib/skynet.lua` adds the rest to the same table.
+fn open_skynet(stack: Stack) -> Result<()> {
+    const WHEN_COMPLETE: usize = 128;
+    stack.new_table(0, WHEN_COMPLETE);
+    for (name, function) in [messages::FUNCTIONS, tasks::FUNCTIONS, seri::FUNCTIONS].concat() {
+        stack.set_field(-1, name, function);
+    }
+    stack.set_field(-1, c"_proto", stack.service().protocols);
+    Ok(())
+}

@@ -1,0 +1,237 @@
+//! Gives actors their turns on the worker threads.
+//!
+//! An actor that a worker wakes joins that worker's own queue, and most often runs there next, with
+//! the message still in the cache and no thread woken. So a call between two services costs no more
+//! on many cores than on one. Only a queue of two or more wakes a sleeping worker, which steals half.
+//!
+//! That would leave an actor waiting behind a long message, so the clock looks at every worker on
+//! each tick and hands on the queue of one that has not moved. It also reports an endless loop, and
+//! if every worker is in one starts a relief worker, so that the loops can still be stopped.
+
+use crate::actor::Actor;
+use crate::clock::TICKS_PER_SECOND;
+use crate::node::node;
+use crate::service;
+use hotwick_bind::raw::Interrupter;
+use parking_lot::Mutex;
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::thread::{self, Thread};
+
+pub struct Scheduler {
+    /// Those past `threads` are for relief.
+    workers: Box<[Worker]>,
+    threads: usize,
+    /// Woken by other threads than workers, or taken from a worker that is held up.
+    outside: Mutex<Queue>,
+    has_outside: AtomicBool,
+    sleepers: Mutex<Vec<Thread>>,
+    sleeper_count: AtomicUsize,
+    needs_relief: AtomicBool,
+}
+
+/// What the clock remembers of the workers between two ticks.
+pub struct Watch {
+    /// Each one's count of turns, and the tick at which that last changed.
+    seen: Vec<(u64, u64)>,
+    interrupting: Option<Interrupter>,
+}
+
+type Queue = VecDeque<Arc<Actor>>;
+
+/// Aligned, so that two workers share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+struct Worker {
+    queue: Mutex<Queue>,
+    turns: AtomicU64,
+    /// The address whose turn it is, or zero.
+    running: AtomicU32,
+    started: AtomicBool,
+}
+
+const RELIEF_WORKERS: usize = 16;
+const RELIEF_TICKS: u64 = TICKS_PER_SECOND;
+const ENDLESS_SECONDS: u64 = 5;
+/// Lua allows 200 nested C calls, and some of ours recurse.
+const STACK_SIZE: usize = 16 << 20;
+
+thread_local!(static WORKER: Cell<Option<&'static Worker>> = const { Cell::new(None) });
+
+impl Scheduler {
+    pub fn new(threads: usize) -> Scheduler {
+        let workers = std::iter::repeat_with(Worker::default);
+        Scheduler {
+            workers: workers.take(threads + RELIEF_WORKERS).collect(),
+            threads,
+            outside: Mutex::default(),
+            has_outside: AtomicBool::new(false),
+            sleepers: Mutex::default(),
+            sleeper_count: AtomicUsize::new(0),
+            needs_relief: AtomicBool::new(false),
+        }
+    }
+
+    pub fn start(&'static self) -> Watch {
+        (0..self.threads).for_each(|index| self.start_worker(index));
+        Watch {
+            seen: vec![(0, 0); self.workers.len()],
+            interrupting: None,
+        }
+    }
+
+    pub fn schedule(&self, actor: Arc<Actor>) {
+        let Some(worker) = WORKER.get() else {
+            return self.hand_over([actor]);
+        };
+        let length = {
+            let mut queue = worker.queue.lock();
+            queue.push_back(actor);
+            queue.len()
+        };
+        if length > 1 && self.sleeper_count.load(Relaxed) > 0 {
+            self.wake_one();
+        }
+    }
+
+    /// The clock's look at the workers.
+    pub fn watch(&'static self, watch: &mut Watch) {
+        let now = node().clock.ticks();
+        watch.interrupting.take().inspect(|it| it.withdraw());
+        let (mut started, mut stuck) = (0, 0);
+        for (worker, (turns, since)) in self.workers.iter().zip(&mut watch.seen) {
+            started += usize::from(worker.started.load(Relaxed));
+            let running = worker.running.load(Relaxed);
+            if std::mem::replace(turns, worker.turns.load(Relaxed)) != *turns || running == 0 {
+                *since = now;
+                continue;
+            }
+            let waiting = std::mem::take(&mut *worker.queue.lock());
+            if !waiting.is_empty() {
+                self.hand_over(waiting);
+            }
+            stuck += usize::from(now - *since >= RELIEF_TICKS);
+            if let Some(actor) = node().find_even_if_ending(running) {
+                if watch.interrupting.is_none() && actor.interrupt.swap(actor.is_closed(), Relaxed)
+                {
+                    watch.interrupting = actor.interrupter.get().copied();
+                }
+                if now - *since >= ENDLESS_SECONDS * TICKS_PER_SECOND {
+                    *since = now - RELIEF_TICKS;
+                    report_endless(&actor);
+                }
+            }
+        }
+        watch.interrupting.inspect(|it| it.interrupt());
+        self.needs_relief.store(stuck >= self.threads, Relaxed);
+        let unstarted = || self.workers.iter().position(|it| !it.started.load(Relaxed));
+        if let Some(index) = (stuck == started).then(unstarted).flatten() {
+            self.start_worker(index);
+        }
+    }
+
+    fn start_worker(&'static self, index: usize) {
+        let worker = &self.workers[index];
+        let builder = thread::Builder::new().name(format!("worker {index}"));
+        worker.started.store(true, Relaxed);
+        let spawned = builder.stack_size(STACK_SIZE).spawn(move || {
+            self.work(worker, index >= self.threads);
+            worker.started.store(false, Relaxed);
+        });
+        if let Err(error) = spawned {
+            node().stop(Some(format!("cannot start a worker thread: {error}")));
+        }
+    }
+
+    fn work(&self, worker: &'static Worker, is_relief: bool) {
+        WORKER.set(Some(worker));
+        loop {
+            if let Some(actor) = self.find_work(worker) {
+                worker.turns.store(worker.turns.load(Relaxed) + 1, Relaxed);
+                worker.running.store(actor.address.0, Relaxed);
+                let wants_more = service::take_turn(&actor);
+                worker.running.store(0, Relaxed);
+                if wants_more {
+                    self.schedule(actor);
+                }
+            } else if is_relief && !self.needs_relief.load(Relaxed) {
+                return;
+            } else {
+                self.sleep();
+            }
+        }
+    }
+
+    fn find_work(&self, worker: &Worker) -> Option<Arc<Actor>> {
+        if self.has_outside.load(Relaxed) {
+            self.has_outside.store(false, SeqCst);
+            let arrived = std::mem::take(&mut *self.outside.lock());
+            arrived.into_iter().for_each(|actor| self.schedule(actor));
+        }
+        let own = worker.queue.lock().pop_front();
+        own.or_else(|| self.steal())
+    }
+
+    fn steal(&self) -> Option<Arc<Actor>> {
+        let mut victims = self
+            .workers
+            .iter()
+            .filter(|it| it.running.load(Relaxed) != 0);
+        let mut stolen = victims.find_map(|victim| {
+            let mut queue = victim.queue.lock();
+            let kept = queue.len() / 2;
+            (!queue.is_empty()).then(|| queue.split_off(kept))
+        })?;
+        let first = stolen.pop_front();
+        stolen.into_iter().for_each(|actor| self.schedule(actor));
+        first
+    }
+
+    fn hand_over(&self, actors: impl IntoIterator<Item = Arc<Actor>>) {
+        self.outside.lock().extend(actors);
+        self.has_outside.store(true, SeqCst);
+        self.wake_one();
+    }
+
+    fn sleep(&self) {
+        crate::lua::heap::return_memory();
+        let me = thread::current();
+        {
+            let mut sleepers = self.sleepers.lock();
+            if self.has_outside.load(SeqCst) {
+                return;
+            }
+            sleepers.push(me.clone());
+            self.sleeper_count.store(sleepers.len(), Relaxed);
+        }
+        while self.sleepers.lock().iter().any(|it| it.id() == me.id()) {
+            thread::park();
+        }
+    }
+
+    /// The last to sleep is the likeliest to have a warm cache.
+    fn wake_one(&self) {
+        let mut sleepers = self.sleepers.lock();
+        let woken = sleepers.pop();
+        self.sleeper_count.store(sleepers.len(), Relaxed);
+        drop(sleepers);
+        woken.inspect(Thread::unpark);
+    }
+}
+
+fn report_endless(actor: &Actor) {
+    let Actor {
+        address, command, ..
+    } = actor;
+    actor.endless.store(true, Relaxed);
+    node().log(
+        *address,
+        format_args!(
+            "{command} may be in an endless loop: one message has taken over {ENDLESS_SECONDS} seconds. \
+             In the console, `signal {address}` stops the message and `kill {address}` the service"
+        ),
+    );
+}
