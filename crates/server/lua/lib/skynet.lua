@@ -32,7 +32,8 @@ function skynet.register_protocol(protocol)
         error(("the protocol %q, or its id %d, is registered already"):format(name, id), 2)
     end
     -- Rust reads these without metamethods.
-    protocol.id, protocol.pack, protocol.unpack, protocol.dispatch = id, protocol.pack, protocol.unpack, protocol.dispatch
+    protocol.id, protocol.dispatch = id, protocol.dispatch
+    protocol.pack, protocol.unpack = protocol.pack, protocol.unpack
     protocols[name], protocols[id] = protocol, protocol
 end
 

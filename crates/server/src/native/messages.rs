@@ -21,10 +21,7 @@ pub const FUNCTIONS: &[(&CStr, Native)] = &[
         c"retpack",
         native(|stack| ret(stack, seri::pack(stack, 1)?)),
     ),
-    (
-        c"ignoreret",
-        native(|stack| Ok(take_owed(stack).map_or((), drop))),
-    ),
+    (c"ignoreret", native(|stack| Ok(take_owed(stack)).map(drop))),
     (c"context", native(context)),
     (c"dispatch_message", native(dispatch_message)),
     (c"self", native(|stack| Ok(stack.service().address()))),

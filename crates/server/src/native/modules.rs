@@ -22,7 +22,13 @@ pub fn boot(stack: Stack, command: &str) -> Result<()> {
 
 pub fn open_code_cache(stack: Stack) -> Result<()> {
     stack.new_module(&[
-        (c"clear", native(|_| Ok(code::forget_files()))),
+        (
+            c"clear",
+            native(|_| {
+                code::forget_files();
+                Ok(())
+            }),
+        ),
         (c"mode", native(mode)),
         (c"load", native(load)),
     ]);

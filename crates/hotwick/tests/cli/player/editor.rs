@@ -61,6 +61,7 @@ fn the_projects_lua_passes_the_type_checker() {
         ("crates/script/src/lua", "script"),
         ("crates/bind/src", "bind"),
         ("crates/world/src", "world"),
+        ("crates/server/lua", "server"),
         ("bench/sprites", "sprites"),
         ("examples/flappy/scripts", "flappy/scripts"),
     ] {

@@ -43,7 +43,7 @@ function loader.require(name)
     if loaded[name] ~= nil then
         return loaded[name]
     elseif is_main then
-        return plain_require(name)
+        return (plain_require(name))
     end
     local skynet, queue = plain_require("hotwick.native.skynet"), loading[name]
     if queue then

@@ -11,6 +11,11 @@ skynet.register_protocol({
         core.log(source, text)
     end,
 })
-skynet.register_protocol({ name = "system", id = skynet.PTYPE_SYSTEM, unpack = skynet.tostring, dispatch = core.reopen_log })
+skynet.register_protocol({
+    name = "system",
+    id = skynet.PTYPE_SYSTEM,
+    unpack = skynet.tostring,
+    dispatch = core.reopen_log,
+})
 
 skynet.start(function() end)

@@ -24,7 +24,10 @@ end)
 check.case("a full mailbox is an error to the sender, and a kill fails what was in it", function()
     local address, failures = looper(), 0
     for _, command in ipairs({ "loop", "echo" }) do
-        skynet.fork(function() failures = failures + (pcall(skynet.call, address, "lua", command) and 0 or 1) end)
+        skynet.fork(function()
+            check.fails("call failed", skynet.call, address, "lua", command)
+            failures = failures + 1
+        end)
     end
     skynet.sleep(5)
     check.fails("is full", function()

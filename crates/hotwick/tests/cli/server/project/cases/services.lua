@@ -49,7 +49,8 @@ end)
 
 check.case("a string made before a shared module is equal to the module's own", function()
     local early = check.service(function() _G.word = "never" .. "_seen_before" end)
-    check.write("shared.lua", "return function(word) return word == 'never_seen_before', ({ never_seen_before = 1 })[word] end")
+    check.write("shared.lua", [[
+        return function(word) return word == "never_seen_before", ({ never_seen_before = 1 })[word] end]])
     for _, address in ipairs({ check.service(), early, check.service() }) do
         check.equal({ check.run_in(address, function()
             local compare = require("shared")
