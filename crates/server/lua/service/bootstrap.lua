@@ -7,6 +7,7 @@ skynet.start(function()
         skynet.setenv("standalone", "true")
     end
     skynet.name(".launcher", skynet.newservice("launcher"))
+    skynet.name("DATACENTER", skynet.newservice("datacenterd"))
     skynet.newservice("service_mgr")
     skynet.newservice(skynet.getenv("start") or "main")
     skynet.exit()

@@ -8,9 +8,11 @@
 pub mod code;
 mod function;
 pub mod heap;
+mod object;
 mod stack;
 mod state;
 
 pub use function::{Native, Pushed, Suspend, native};
+pub use object::{New, Object};
 pub use stack::{Index, Push, Ref, Stack, Value};
 pub use state::{Resumed, State, Thread};

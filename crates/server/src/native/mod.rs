@@ -1,6 +1,7 @@
 //! The modules that are written in Rust.
 
 mod core;
+mod crypt;
 mod messages;
 pub mod modules;
 pub mod seri;
@@ -16,8 +17,11 @@ type Opener = fn(Stack) -> Result<()>;
 /// By the name that `require` takes.
 const MODULES: &[(&str, Opener)] = &[
     ("hotwick.native.skynet", open_skynet),
+    ("md5", crypt::open_md5),
+    ("md5.core", crypt::open_md5),
     ("skynet.codecache", modules::open_code_cache),
     ("skynet.core", core::open),
+    ("skynet.crypt", crypt::open),
     ("skynet.profile", tasks::open_profile),
 ];
 

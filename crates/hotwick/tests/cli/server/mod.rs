@@ -1,5 +1,6 @@
 //! `hotwick serve`. Most behaviour is tested in Lua: each file in `project/cases` is a first service.
 
+mod libraries;
 mod runtime;
 
 use crate::running::Running;

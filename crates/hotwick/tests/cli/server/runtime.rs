@@ -65,7 +65,7 @@ fn a_config_has_variables_includes_and_a_preload() {
     let log = String::from_utf8(folder.read("log")).unwrap();
     assert_has(
         &log,
-        &["[:01000005] game+one+2 one 2 game services/game/ own true\n"],
+        &["[:01000006] game+one+2 one 2 game services/game/ own true\n"],
     );
     assert_has(
         &folder.fails("serve etc/config"),
