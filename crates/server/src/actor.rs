@@ -56,6 +56,7 @@ pub mod kind {
     pub const TEXT: u8 = 0;
     pub const RESPONSE: u8 = 1;
     pub const CLIENT: u8 = 3;
+    pub const SOCKET: u8 = 6;
     pub const ERROR: u8 = 7;
     pub const TRACE: u8 = 12;
 }
@@ -120,15 +121,21 @@ impl Actor {
     }
 
     /// Answers and timers are never refused: the service asked for them, and would wait for ever.
+    /// Nor are sockets' messages, since sockets hold back by themselves.
     pub fn accept(&self, message: Message, limits: MailboxLimits) -> Result<Accepted, Refusal> {
         let mailbox = &mut *self.mailbox.lock();
         let is_full = mailbox.queue.len() >= limits.messages || mailbox.bytes >= limits.bytes;
         if mailbox.closed {
             return Err(Refusal::NoSuchService);
-        } else if is_full && !matches!(message.header.kind, kind::RESPONSE | kind::ERROR) {
+        } else if is_full
+            && !matches!(
+                message.header.kind,
+                kind::RESPONSE | kind::ERROR | kind::SOCKET
+            )
+        {
             return Err(Refusal::MailboxFull);
         }
-        mailbox.bytes += message.payload.view().length;
+        mailbox.bytes += message.size();
         mailbox.queue.push_back(message);
         let overload = Some(mailbox.queue.len()).filter(|it| *it > mailbox.overload);
         mailbox.overload <<= usize::from(overload.is_some());
@@ -148,7 +155,7 @@ impl Actor {
             mailbox.queue.shrink_to(FIRST_OVERLOAD);
             return Next::Idle;
         };
-        mailbox.bytes -= message.payload.view().length;
+        mailbox.bytes -= message.size();
         Next::Message(message)
     }
 
@@ -165,6 +172,11 @@ impl Actor {
 
     pub fn unread(&self) -> usize {
         self.mailbox.lock().queue.len()
+    }
+
+    pub fn has_backlog(&self, backlog: MailboxLimits) -> bool {
+        let mailbox = self.mailbox.lock();
+        mailbox.queue.len() >= backlog.messages || mailbox.bytes >= backlog.bytes
     }
 
     pub fn is_closed(&self) -> bool {
@@ -188,6 +200,10 @@ impl Message {
             header: Header { kind, request },
             payload,
         }
+    }
+
+    fn size(&self) -> usize {
+        self.payload.view().length + crate::socket::notice::data_of(self).length
     }
 }
 

@@ -16,6 +16,7 @@ mod node;
 mod payload;
 mod scheduler;
 mod service;
+mod socket;
 
 pub use config::Config;
 

@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 pub struct Node {
     pub clock: Clock,
     pub scheduler: Scheduler,
+    pub sockets: crate::socket::Sockets,
     pub log: Log,
     pub names: crate::names::Names,
     pub env: RwLock<BTreeMap<String, String>>,
@@ -31,7 +32,7 @@ pub struct Node {
     pub monitor: AtomicU32,
     /// The address of a game's own log service, or zero.
     logger: AtomicU32,
-    limits: MailboxLimits,
+    pub limits: MailboxLimits,
     registry: RwLock<Registry>,
     /// Set once the server is to end, with the cause if that is a failure.
     ending: Mutex<Option<Option<String>>>,
@@ -74,6 +75,7 @@ impl Node {
         let new = Node {
             clock: Clock::new(),
             scheduler: Scheduler::new(config.number("thread", 1..=1024, 1)?),
+            sockets: crate::socket::Sockets::new(&config)?,
             log: Log::new(file, output).map_err(unopened)?,
             names: Default::default(),
             harbor: config.number("harbor", 0..=u8::MAX, 0)?,

@@ -7,19 +7,23 @@
 //! That would leave an actor waiting behind a long message, so the clock looks at every worker on
 //! each tick and hands on the queue of one that has not moved. It also reports an endless loop, and
 //! if every worker is in one starts a relief worker, so that the loops can still be stopped.
+//!
+//! One of the sleeping workers waits on the sockets, and so runs what they wake with no other thread
+//! involved. If none sleeps, workers poll between turns, and the clock does when they are held up.
 
 use crate::actor::Actor;
 use crate::clock::TICKS_PER_SECOND;
 use crate::node::node;
 use crate::service;
 use hotwick_bind::raw::Interrupter;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::thread::{self, Thread};
+use std::time::Duration;
 
 pub struct Scheduler {
     /// Those past `threads` are for relief.
@@ -28,9 +32,11 @@ pub struct Scheduler {
     /// Woken by other threads than workers, or taken from a worker that is held up.
     outside: Mutex<Queue>,
     has_outside: AtomicBool,
-    sleepers: Mutex<Vec<Thread>>,
+    sleepers: Mutex<Sleepers>,
     sleeper_count: AtomicUsize,
     needs_relief: AtomicBool,
+    /// Whether the sockets have been polled since the last tick.
+    has_polled: AtomicBool,
 }
 
 /// What the clock remembers of the workers between two ticks.
@@ -41,6 +47,13 @@ pub struct Watch {
 }
 
 type Queue = VecDeque<Arc<Actor>>;
+
+#[derive(Default)]
+struct Sleepers {
+    parked: Vec<Thread>,
+    /// Whether one more is waiting on the sockets.
+    has_poller: bool,
+}
 
 /// Aligned, so that two workers share no cache line.
 #[derive(Default)]
@@ -53,6 +66,7 @@ struct Worker {
     started: AtomicBool,
 }
 
+const TURNS_PER_POLL: u64 = 256;
 const RELIEF_WORKERS: usize = 16;
 const RELIEF_TICKS: u64 = TICKS_PER_SECOND;
 const ENDLESS_SECONDS: u64 = 5;
@@ -72,6 +86,7 @@ impl Scheduler {
             sleepers: Mutex::default(),
             sleeper_count: AtomicUsize::new(0),
             needs_relief: AtomicBool::new(false),
+            has_polled: AtomicBool::new(false),
         }
     }
 
@@ -101,6 +116,7 @@ impl Scheduler {
     pub fn watch(&'static self, watch: &mut Watch) {
         let now = node().clock.ticks();
         watch.interrupting.take().inspect(|it| it.withdraw());
+        self.watch_sockets(now);
         let (mut started, mut stuck) = (0, 0);
         for (worker, (turns, since)) in self.workers.iter().zip(&mut watch.seen) {
             started += usize::from(worker.started.load(Relaxed));
@@ -133,6 +149,25 @@ impl Scheduler {
         }
     }
 
+    fn watch_sockets(&self, now: u64) {
+        node().sockets.ring_alarms(now);
+        if self.has_polled.swap(false, Relaxed) || node().sockets.poller().is_none() {
+            return;
+        } else if self.sleeper_count.load(Relaxed) > 0 {
+            return self.wake_one();
+        }
+        self.poll();
+        self.has_polled.store(false, Relaxed);
+    }
+
+    /// Handles the sockets' events, without waiting for any.
+    fn poll(&self) {
+        if let Some(poller) = node().sockets.poller() {
+            let note = || self.has_polled.store(true, Relaxed);
+            node().sockets.wait(poller, Some(Duration::ZERO), note);
+        }
+    }
+
     fn start_worker(&'static self, index: usize) {
         let worker = &self.workers[index];
         let builder = thread::Builder::new().name(format!("worker {index}"));
@@ -150,12 +185,16 @@ impl Scheduler {
         WORKER.set(Some(worker));
         loop {
             if let Some(actor) = self.find_work(worker) {
-                worker.turns.store(worker.turns.load(Relaxed) + 1, Relaxed);
+                let turns = worker.turns.load(Relaxed) + 1;
+                worker.turns.store(turns, Relaxed);
                 worker.running.store(actor.address.0, Relaxed);
                 let wants_more = service::take_turn(&actor);
                 worker.running.store(0, Relaxed);
                 if wants_more {
                     self.schedule(actor);
+                }
+                if turns.is_multiple_of(TURNS_PER_POLL) {
+                    self.poll();
                 }
             } else if is_relief && !self.needs_relief.load(Relaxed) {
                 return;
@@ -198,16 +237,23 @@ impl Scheduler {
 
     fn sleep(&self) {
         crate::lua::heap::return_memory();
-        let me = thread::current();
-        {
-            let mut sleepers = self.sleepers.lock();
-            if self.has_outside.load(SeqCst) {
-                return;
-            }
-            sleepers.push(me.clone());
-            self.sleeper_count.store(sleepers.len(), Relaxed);
+        let mut sleepers = self.sleepers.lock();
+        if self.has_outside.load(SeqCst) {
+            return;
+        } else if let Some(poller) = node().sockets.poller() {
+            sleepers.has_poller = true;
+            self.count_sleepers(sleepers);
+            return node().sockets.wait(poller, None, || {
+                self.has_polled.store(true, Relaxed);
+                let mut sleepers = self.sleepers.lock();
+                sleepers.has_poller = false;
+                self.count_sleepers(sleepers);
+            });
         }
-        while self.sleepers.lock().iter().any(|it| it.id() == me.id()) {
+        let me = thread::current();
+        sleepers.parked.push(me.clone());
+        self.count_sleepers(sleepers);
+        while (self.sleepers.lock().parked.iter()).any(|it| it.id() == me.id()) {
             thread::park();
         }
     }
@@ -215,10 +261,18 @@ impl Scheduler {
     /// The last to sleep is the likeliest to have a warm cache.
     fn wake_one(&self) {
         let mut sleepers = self.sleepers.lock();
-        let woken = sleepers.pop();
-        self.sleeper_count.store(sleepers.len(), Relaxed);
-        drop(sleepers);
-        woken.inspect(Thread::unpark);
+        let parked = sleepers.parked.pop();
+        let takes_poller = parked.is_none() && std::mem::take(&mut sleepers.has_poller);
+        self.count_sleepers(sleepers);
+        parked.inspect(Thread::unpark);
+        if takes_poller {
+            node().sockets.wake();
+        }
+    }
+
+    fn count_sleepers(&self, sleepers: MutexGuard<Sleepers>) {
+        let count = sleepers.parked.len() + usize::from(sleepers.has_poller);
+        self.sleeper_count.store(count, Relaxed);
     }
 }
 

@@ -5,6 +5,8 @@ mod crypt;
 mod messages;
 pub mod modules;
 pub mod seri;
+mod socket;
+mod socket_buffer;
 mod tasks;
 pub mod trace;
 
@@ -17,6 +19,7 @@ type Opener = fn(Stack) -> Result<()>;
 /// By the name that `require` takes.
 const MODULES: &[(&str, Opener)] = &[
     ("hotwick.native.skynet", open_skynet),
+    ("hotwick.native.socket", socket::open),
     ("md5", crypt::open_md5),
     ("md5.core", crypt::open_md5),
     ("skynet.codecache", modules::open_code_cache),

@@ -233,7 +233,9 @@ impl Service {
             .for_each(|task| self.discard(stack, task, &cause));
         self.state.close();
         let deferred = std::mem::take(&mut self.tasks.borrow_mut().deferred);
-        let unread = self.actor.take_unread().into_iter().map(|it| it.header);
+        let unread = self.actor.take_unread();
+        node().sockets.release(self.address(), &unread);
+        let unread = unread.into_iter().map(|it| it.header);
         let unread = unread.filter(|it| !matches!(it.kind, kind::RESPONSE | kind::ERROR));
         for request in deferred.into_values().chain(unread.map(|it| it.request)) {
             node().fail(self.address(), request, &cause);

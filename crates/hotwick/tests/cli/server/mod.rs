@@ -1,6 +1,7 @@
 //! `hotwick serve`. Most behaviour is tested in Lua: each file in `project/cases` is a first service.
 
 mod libraries;
+mod network;
 mod runtime;
 
 use crate::running::Running;
@@ -14,6 +15,7 @@ fn serve(folder: &Folder, cases: &str, settings: &[&str]) -> Command {
     let mut command = folder.command("serve");
     command.arg(format!("{PROJECT}/config"));
     command.env("PROJECT", PROJECT).env("CASES", cases);
+    command.stdin(std::process::Stdio::null());
     command.args(settings.iter().flat_map(|it| ["--set", it]));
     command
 }
