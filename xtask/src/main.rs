@@ -2,6 +2,7 @@
 
 mod art;
 mod bench;
+mod unity;
 
 use clap::Parser;
 
@@ -11,11 +12,17 @@ enum Task {
     Art,
     /// Measure an area's targets beside their peers; fails on a miss or an absent peer
     Bench { area: bench::Area },
+    /// Generate hotwick.h and its C# declarations from crates/capi
+    Header(unity::header::Args),
+    /// Build the updater's C libraries, and assemble the Unity package
+    Unity(unity::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Art => art::run(),
         Task::Bench { area } => bench::run(area),
+        Task::Header(args) => unity::header::run(args),
+        Task::Unity(args) => unity::run(args),
     }
 }

@@ -1,0 +1,105 @@
+//! The package's C#, on both runtimes.
+
+use crate::stores::Stores;
+use crate::*;
+use serde_json::json;
+
+/// The newest that Unity compiles.
+const LANGUAGE: &str = "-langversion:9";
+
+fn plugins() -> PathBuf {
+    package().join("Plugins/Linux/x86_64")
+}
+
+fn with_runtime(tests: &[&str]) -> Vec<PathBuf> {
+    let mut files = list(&package().join("Runtime"));
+    files.retain(|it| it.extension().is_some_and(|it| it == "cs"));
+    files.extend(tests.iter().map(|it| source("unity/tests").join(it)));
+    files
+}
+
+fn mono(stores: &Stores, files: &[PathBuf], options: &[&str]) -> Command {
+    let mut mcs = stores.command("mcs");
+    mcs.args(["-warnaserror", "-out:program.exe"]);
+    run(mcs.args(options).args(files));
+    let mut mono = stores.command("mono");
+    mono.arg("program.exe");
+    mono
+}
+
+#[test]
+fn a_program_updates_on_mono() {
+    let stores = Stores::start();
+    let mut mono = mono(&stores, &with_runtime(&["Updates.cs"]), &[]);
+    assert_eq!(run(mono.env("LD_LIBRARY_PATH", plugins())), "passed\n");
+}
+
+#[test]
+fn a_program_updates_on_dotnet() {
+    let stores = Stores::start();
+    let dotnet = || {
+        let mut dotnet = stores.command("dotnet");
+        dotnet.env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1");
+        dotnet.env("DOTNET_CLI_TELEMETRY_OPTOUT", "1");
+        dotnet.env("DOTNET_EnableDiagnostics", "0");
+        dotnet
+    };
+    // The compiler is run directly, because `dotnet build` would restore packages.
+    let sdks = run(dotnet().arg("--list-sdks"));
+    let (version, sdks) = sdks.lines().last().unwrap().split_once(" [").unwrap();
+    let sdks = Path::new(sdks.trim_end_matches(']'));
+    let packs = list(&sdks.with_file_name("packs/Microsoft.NETCore.App.Ref"));
+    let mut references = list(&list(&packs[0].join("ref"))[0]);
+    references.retain(|it| it.extension().is_some_and(|it| it == "dll"));
+    let mut csc = dotnet();
+    csc.arg(sdks.join(version).join("Roslyn/bincore/csc.dll"));
+    csc.args(["-noconfig", "-nostdlib", "-warnaserror", "-optimize"]);
+    csc.args([LANGUAGE, "-out:program.dll"]);
+    csc.args(references.iter().map(|it| format!("-r:{}", it.display())));
+    run(csc.args(with_runtime(&["Updates.cs"])));
+
+    let version = packs[0].file_name().unwrap().to_str();
+    let framework = json!({ "name": "Microsoft.NETCore.App", "version": version });
+    let settings = json!({ "runtimeOptions": { "framework": framework } });
+    let path = stores.app().join("program.runtimeconfig.json");
+    fs::write(path, settings.to_string()).unwrap();
+    let mut program = dotnet();
+    program.arg("program.dll").env("LD_LIBRARY_PATH", plugins());
+    assert_eq!(run(&mut program), "passed\n");
+}
+
+/// As on iOS, there is no library to find by name: its functions are already in the process.
+#[test]
+fn the_manuals_examples_work_when_built_for_ios() {
+    let stores = Stores::start();
+    let mut files = with_runtime(&["StandIns.cs", "Manual.cs"]);
+    files.extend(examples("csharp", "cs", &stores.app()));
+    let mut mono = mono(&stores, &files, &["-define:UNITY_IOS"]);
+    let program = fs::read(stores.app().join("program.exe")).unwrap();
+    assert!(String::from_utf8_lossy(&program).contains("__Internal"));
+    let printed = run(mono.env("LD_PRELOAD", plugins().join("libhotwick.so")));
+    let expected = "warning True one warning one two Assets/Hero.prefab 100000 1 gles";
+    assert_eq!(printed.lines().collect::<Vec<_>>().join(" "), expected);
+}
+
+#[test]
+fn the_package_uses_nothing_that_il2cpp_strips_or_cannot_marshal() {
+    for file in with_runtime(&[]) {
+        let text = fs::read_to_string(&file).unwrap();
+        let banned = [
+            "System.Reflection",
+            "Activator",
+            "GetType(",
+            "dynamic ",
+            "delegate ",
+            "FunctionPointer",
+            "PtrToStructure",
+            "unsafe ",
+        ];
+        assert!(!banned.iter().any(|it| text.contains(it)), "{file:?}");
+        for import in text.lines().filter(|it| it.contains(" extern ")) {
+            let banned = ["string ", "bool ", "Action", "Func<"];
+            assert!(!banned.iter().any(|it| import.contains(it)), "{import}");
+        }
+    }
+}
