@@ -3,6 +3,7 @@
 mod patch;
 mod player;
 mod publish;
+mod server;
 mod update;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +15,7 @@ pub enum Area {
     Player,
     Patch,
     Update,
+    Server,
 }
 
 pub struct Row {
@@ -31,6 +33,7 @@ pub fn run(area: Area) -> Result<()> {
     };
     let rows = match area {
         Area::Player => player::rows(&hotwick)?,
+        Area::Server => server::rows(&hotwick)?,
         Area::Patch => patch::rows(&hotwick)?,
         Area::Update => update::rows(&hotwick)?,
     };
