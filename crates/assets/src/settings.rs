@@ -59,6 +59,8 @@ pub struct SceneEntry {
 #[serde(default, deny_unknown_fields)]
 pub struct ReleaseSettings {
     pub url: Option<String>,
+    /// Copies of the store, for when `url` fails.
+    pub mirrors: Vec<String>,
     pub public_key: Option<String>,
 }
 

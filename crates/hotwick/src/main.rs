@@ -21,13 +21,22 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let output = output::Output { json: cli.json };
-    match cli.command.run(&output) {
+    let mut output = output::Output { json: false };
+    match run(&mut output) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output.error(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+fn run(output: &mut output::Output) -> anyhow::Result<()> {
+    #[cfg(feature = "player")]
+    if let Some(file) = commands::exported::launch_file() {
+        return commands::exported::run(&file, output);
+    }
+    let cli = Cli::parse();
+    output.json = cli.json;
+    cli.command.run(output)
 }

@@ -3,11 +3,11 @@
 use crate::audio::{self, Audio};
 use crate::input::{self, Event, Input};
 use crate::platform::Speaker;
-use crate::updates::{self, Control};
+use crate::updates::{self, Control, Status};
 use glam::UVec2;
 use hotwick_assets::{Content, Prefetched};
 use hotwick_bind::{Api, Declaration, Lua, Result, Shared, provide};
-use hotwick_script::{Options, Saves, Sources, Writer};
+use hotwick_script::{Host, Options, Saves, Sources, Writer};
 use hotwick_world::Simulation;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -29,6 +29,7 @@ pub struct Start {
     pub seed: i64,
     pub time: i64,
     pub saves: Saves,
+    pub status: Status,
     pub speaker: Shared<Speaker>,
     pub write: Writer,
 }
@@ -61,7 +62,13 @@ impl Game {
             trusted: false,
         };
         Ok(Game {
-            control: provide(&lua, Control::default()),
+            control: provide(
+                &lua,
+                Control {
+                    status: start.status,
+                    ..Control::default()
+                },
+            ),
             audio: provide(&lua, Audio::new(start.speaker)),
             input: provide(&lua, Input::default()),
             clock,
@@ -78,7 +85,11 @@ impl Game {
                 Event::Resize(size) => world.borrow_mut().resize(UVec2::from(size).as_vec2()),
                 Event::Clock(time) => self.clock.set(time),
                 Event::Loaded(number) => self.simulation.finish_load(number, prefetched(number)),
-                Event::Release(status) => self.control.borrow_mut().status = status,
+                Event::Release(ref status) => self.control.borrow_mut().status = status.clone(),
+                Event::Fetched {
+                    ref tag,
+                    ref failure,
+                } => self.finish_fetch(tag, failure.as_deref()),
                 _ => {
                     let clicked = self.input.borrow_mut().take(event, &world.borrow());
                     clicked.inspect(|button| self.simulation.click(*button));
@@ -90,5 +101,16 @@ impl Game {
             .borrow_mut()
             .light_buttons(&mut world.borrow_mut());
         self.audio.borrow_mut().follow_assets();
+    }
+
+    fn finish_fetch(&self, tag: &str, failure: Option<&str>) {
+        let Host { lua, tasks, .. } = &self.simulation.host;
+        let waiting: Vec<_> = (self.control.borrow_mut().fetching)
+            .extract_if(.., |(awaited, _)| awaited == tag)
+            .collect();
+        for (_, waker) in waiting {
+            let results = lua.pack_multi((failure.is_none(), failure));
+            waker.wake(tasks, lua, results.unwrap_or_default());
+        }
     }
 }

@@ -31,6 +31,11 @@ pub enum Event {
     /// An asynchronous load has finished.
     Loaded(u64),
     Release(crate::updates::Status),
+    /// A tag's download has ended.
+    Fetched {
+        tag: String,
+        failure: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -14,9 +14,9 @@ mod session;
 mod testing;
 mod updates;
 
-pub use platform::{follow_releases, play};
+pub use platform::{Following, play, user_folder};
 pub use recording::Recording;
-pub use session::{Change, Options, Report, Summary, Timings};
+pub use session::{Change, Options, Report, Source, Summary, Timings, content_of};
 pub use testing::{TestResult, test};
 
 use hotwick_bind::Declaration;

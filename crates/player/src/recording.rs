@@ -8,6 +8,7 @@
 //! ```
 
 use crate::input::Event;
+use crate::updates::Status;
 use hotwick_script::SaveFiles;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -26,7 +27,7 @@ pub(crate) struct Origin {
     pub seed: i64,
     pub time: i64,
     pub saves: SaveFiles,
-    pub release: Option<u64>,
+    pub release: Status,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,8 +37,8 @@ struct Header {
     seed: i64,
     time: i64,
     saves: BTreeMap<String, String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    release: Option<u64>,
+    #[serde(default)]
+    release: Status,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -161,7 +162,7 @@ mod tests {
             save: Vec<u8>,
             cut: prop::sample::Index,
         ) {
-            let origin = Origin { game: "鸟".into(), seed, time: 5, saves: [("a".into(), save)].into(), release: None };
+            let origin = Origin { game: "鸟".into(), seed, time: 5, saves: [("a".into(), save)].into(), release: Default::default() };
             let event = |at| vec![Event::Pointer { id: 0, phase: Phase::Down, at }];
             let events: BTreeMap<_, _> = points.into_iter().map(|(step, at)| (step, event(at))).collect();
             let header = header_line(&origin);

@@ -1,7 +1,10 @@
 //! What a game may know and say about its own releases, and about ending.
 
-use hotwick_bind::bindings;
+use hotwick_assets::GameSettings;
+use hotwick_bind::{Lua, Result, SmolStr, Suspend, bail, bindings, did_you_mean};
+use hotwick_script::{Tasks, Waker};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Control {
@@ -9,17 +12,69 @@ pub struct Control {
     pub held: bool,
     pub restart: bool,
     pub quit: bool,
+    /// What the game has asked of each tag since the last step.
+    pub orders: Vec<(String, Order)>,
+    /// The tasks that wait for each tag.
+    pub fetching: Vec<(String, Waker)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Fetch,
+    Prefetch,
+    Cancel,
+}
+
+/// Recordings store this.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Status {
     pub running: Option<u64>,
     /// Downloaded and not yet applied.
     pub waiting: Option<u64>,
     pub needs_restart: bool,
+    pub needs_engine: Option<String>,
+    /// Bytes done and to do of a release that is downloading.
+    pub progress: Option<[u64; 2]>,
+    pub tags: BTreeMap<String, TagStatus>,
 }
 
-/// Chooses when a downloaded release takes effect. Left alone, each does before the next frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TagStatus {
+    pub installed: bool,
+    /// Bytes done and to do.
+    pub progress: [u64; 2],
+}
+
+impl Status {
+    /// Loose files have every tag.
+    pub fn of_loose_files(settings: &GameSettings) -> Status {
+        let installed = TagStatus {
+            installed: true,
+            progress: [0; 2],
+        };
+        Status {
+            tags: settings
+                .tags
+                .keys()
+                .map(|it| (it.clone(), installed))
+                .collect(),
+            ..Status::default()
+        }
+    }
+
+    fn tag(&self, name: &str) -> Result<TagStatus> {
+        let Some(tag) = self.tags.get(name) else {
+            bail!(
+                "the game has no tag {name:?}{}",
+                did_you_mean(name, self.tags.keys())
+            );
+        };
+        Ok(*tag)
+    }
+}
+
+/// Downloads tags, and chooses when a release takes effect. Left alone, each does before the next frame.
 #[bindings(module = "hotwick.update")]
 pub mod update {
     use super::*;
@@ -48,6 +103,64 @@ pub mod update {
     /// Whether the waiting release can take effect only by `game.restart` or at the next launch.
     fn needs_restart(control: &Control) -> bool {
         control.status.needs_restart
+    }
+
+    /// The version of the engine that the player must get to have the newest release, or nil.
+    fn needs_engine(control: &Control) -> Option<String> {
+        control.status.needs_engine.clone()
+    }
+
+    /// The names of the optional downloads that `game.toml` declares.
+    fn tags(control: &Control) -> Vec<String> {
+        control.status.tags.keys().cloned().collect()
+    }
+
+    /// Whether a tag's resources can be loaded. From loose files, all can.
+    fn has(control: &Control, tag: SmolStr) -> Result<bool> {
+        Ok(control.status.tag(&tag)?.installed)
+    }
+
+    /// The bytes downloaded and to download of a tag, whose size is known before it is fetched. With
+    /// no tag, those of a release that is downloading, or nil.
+    fn progress(control: &Control, tag: Option<SmolStr>) -> Result<(Option<i64>, Option<i64>)> {
+        let progress = match tag {
+            Some(tag) => Some(control.status.tag(&tag)?.progress),
+            None => control.status.progress,
+        };
+        Ok(progress
+            .map(|[done, total]| (done as i64, total as i64))
+            .unzip())
+    }
+
+    /// Makes the calling task wait while a tag downloads, ahead of anything else. Gives `true`, or
+    /// `false` and the cause. Later releases keep the tag.
+    fn fetch(
+        lua: &Lua,
+        control: &mut Control,
+        tasks: &mut Tasks,
+        tag: String,
+    ) -> Result<Suspend<(bool, Option<String>)>> {
+        if control.status.tag(&tag)?.installed {
+            return Ok(Suspend::Ready((true, None)));
+        }
+        control.fetching.push((tag.clone(), tasks.park(lua)?));
+        control.orders.push((tag, Order::Fetch));
+        Ok(Suspend::Wait)
+    }
+
+    /// Downloads a tag in the background, when nothing else is downloading.
+    fn prefetch(control: &mut Control, tag: String) -> Result<()> {
+        if !control.status.tag(&tag)?.installed {
+            control.orders.push((tag, Order::Prefetch));
+        }
+        Ok(())
+    }
+
+    /// Stops downloading a tag. What has arrived is kept, and `fetch` gives `false, "cancelled"`.
+    fn cancel(control: &mut Control, tag: String) -> Result<()> {
+        control.status.tag(&tag)?;
+        control.orders.push((tag, Order::Cancel));
+        Ok(())
     }
 }
 

@@ -5,6 +5,10 @@ mod apply;
 mod check;
 mod clean;
 mod diff;
+#[cfg(feature = "player")]
+mod export;
+#[cfg(feature = "player")]
+pub mod exported;
 mod host;
 mod keygen;
 mod lua;
@@ -53,6 +57,9 @@ pub enum Command {
     /// Update an install, play it, and take later releases while it runs
     #[cfg(feature = "player")]
     Play(play::Args),
+    /// Make a folder to hand to players, which starts offline and updates itself
+    #[cfg(feature = "player")]
+    Export(export::Args),
     /// Run a game's server, or a skynet project
     Serve(serve::Args),
     /// Make a patch between two files or folders
@@ -75,6 +82,8 @@ impl Command {
             Command::Test(args) => test::run(args, output),
             #[cfg(feature = "player")]
             Command::Play(args) => play::run(args, output),
+            #[cfg(feature = "player")]
+            Command::Export(args) => export::run(args, output),
             Command::Lua(args) => lua::run(args, output),
             Command::Api(args) => api::run(args, output),
             Command::Check(args) => check::run(args, output),

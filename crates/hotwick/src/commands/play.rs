@@ -1,44 +1,42 @@
 //! `hotwick play`.
 
+use super::published::moving;
 use super::run::{Playing, seconds};
 use crate::output::Output;
 use anyhow::bail;
-use hotwick_player::Change;
-use hotwick_release::{DEFAULT_CHANNEL, PublicKey, Updater};
-use std::path::PathBuf;
-use std::sync::mpsc;
+use hotwick_player::{Following, Source};
+use hotwick_release::Status;
 use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The store: an http or https address, or a folder
-    url: String,
-    /// The install; it is created if need be
-    dir: PathBuf,
-    /// The public key that releases must be signed with
-    #[arg(long, value_name = "KEY.pub")]
-    trust: PathBuf,
-    /// The channel to follow
-    #[arg(long, default_value = DEFAULT_CHANNEL)]
-    channel: String,
-    /// How often to look for a new release; 0 looks only at the start
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
-    poll: Duration,
+    #[command(flatten)]
+    following: super::update::Following,
+    #[command(flatten)]
+    polling: Polling,
     #[command(flatten)]
     playing: Playing,
 }
 
+#[derive(clap::Args)]
+pub struct Polling {
+    /// How often to look for a new release; 0 looks only at the start
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    pub poll: Duration,
+}
+
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
-    let updater =
-        Updater::new(&args.url, &args.dir, PublicKey::read(&args.trust)?).channel(args.channel);
-    let bar = output.progress("Downloading");
-    let update = updater.update(&|done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    });
-    drop(bar);
+    let (updater, poll) = (args.following.updater()?, args.polling.poll);
+    let update = updater.update(&moving(&output.progress("Downloading")));
+    let mut first_look = Some(poll).filter(|it| !it.is_zero());
     let release = match update {
-        Ok(update) => update.release,
+        Ok(update) => {
+            // The game must hear of it at once.
+            if let Status::NeedsEngine(_) = update.status {
+                first_look = Some(Duration::ZERO);
+            }
+            update.release
+        }
         Err(error) => {
             let Ok(Some(installed)) = updater.installed() else {
                 return Err(error.into());
@@ -53,13 +51,15 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     if !release.is_game() {
         bail!(
             "{} holds a folder's files, not a game; fetch them with `hotwick update`",
-            args.url
+            args.following.url
         );
     }
-    let (send, changes) = mpsc::channel();
-    send.send(Change::Released(release))?;
-    if !args.poll.is_zero() {
-        hotwick_player::follow_releases(updater, args.poll, send);
-    }
-    args.playing.play(changes, output)
+    let following = Following {
+        updater,
+        release,
+        first_look,
+        poll,
+    };
+    args.playing
+        .play(Source::Install(Box::new(following)), output)
 }

@@ -95,7 +95,7 @@ fn folders(args: &Args, progress: Progress) -> hotwick_release::Result<Contents>
     Ok(args.name.iter().fold(contents, |it, name| it.named(name)))
 }
 
-fn bundles(game: &Path, build: &Build) -> Contents {
+pub fn bundles(game: &Path, build: &Build) -> Contents {
     let files = build.bundles().map(|bundle| NewFile {
         name: bundle.name.as_str().to_owned(),
         hash: bundle.hash,

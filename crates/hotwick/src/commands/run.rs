@@ -3,11 +3,11 @@
 use crate::output::Output;
 use crate::{editor, watch};
 use anyhow::{Context, bail};
-use hotwick_player::{Change, Options, Report, Timings};
+use hotwick_player::{Options, Report, Source, Timings};
 use serde_json::json;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -79,11 +79,11 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     }))?;
     drop(bar);
     build_saves(send);
-    args.playing.play(changes, output)
+    args.playing.play(Source::Folder(changes), output)
 }
 
 impl Playing {
-    pub fn play(self, changes: Receiver<Change>, output: &Output) -> anyhow::Result<()> {
+    pub fn play(self, source: Source, output: &Output) -> anyhow::Result<()> {
         let output = *output;
         let report = move |report: Report| match report {
             Report::Printed(text) => output.printed(text),
@@ -105,7 +105,6 @@ impl Playing {
         } = self;
         let report = Rc::new(report);
         let options = Options {
-            changes,
             report,
             headless,
             frames,
@@ -119,7 +118,7 @@ impl Playing {
             script_timeout: limits.script_timeout,
             timings,
         };
-        let summary = hotwick_player::play(options)?;
+        let summary = hotwick_player::play(source, options)?;
 
         let mut result = json!({ "frames": summary.frames, "error": summary.error });
         let text = summary.timings.map(|Timings { frame, step, draw_calls, texture_pages }| {

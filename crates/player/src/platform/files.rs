@@ -49,14 +49,14 @@ pub fn lua_files(root: &Path, folder: &str) -> Result<Vec<String>, Error> {
     Ok(found)
 }
 
+/// Where each game's saves and updates are kept.
+pub fn user_folder() -> PathBuf {
+    dirs::data_dir().unwrap_or_default().join("hotwick")
+}
+
 impl SaveFolder {
     pub fn new(chosen: Option<&Path>, game: &str) -> SaveFolder {
-        let usual = || {
-            dirs::data_dir()
-                .unwrap_or_default()
-                .join("hotwick")
-                .join(game)
-        };
+        let usual = || user_folder().join(game);
         SaveFolder(chosen.map_or_else(usual, Path::to_owned))
     }
 

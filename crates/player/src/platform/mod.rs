@@ -1,21 +1,24 @@
 //! All that the player knows of the machine. A port to another platform replaces this module alone.
 
 mod files;
+mod follower;
 mod headless;
+mod loader;
 mod speaker;
-mod threads;
 mod watchdog;
 mod window;
 
+pub use files::user_folder;
 pub(crate) use files::{LineFile, SaveFolder, lua_files, read_file, read_text, write_file};
+pub use follower::Following;
+pub(crate) use follower::{Follower, News};
+pub(crate) use loader::Loader;
 pub(crate) use speaker::Speaker;
-pub(crate) use threads::Loader;
-pub use threads::follow_releases;
 pub(crate) use watchdog::Watchdog;
 
 use crate::picture::Painter;
 use crate::session::Session;
-use crate::{Error, Options, Summary, Timings};
+use crate::{Error, Options, Source, Summary, Timings};
 use cpu_time::ThreadTime;
 use hotwick_render::{Counts, Target};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -24,8 +27,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 
 /// Plays until the window is closed, the game quits, or its frames have run.
-pub fn play(options: Options) -> Result<Summary, Error> {
-    let session = Session::start(options)?;
+pub fn play(source: Source, options: Options) -> Result<Summary, Error> {
+    let session = Session::start(source, options)?;
     if session.options.headless {
         headless::run(session)
     } else {

@@ -43,7 +43,7 @@ impl Session {
     }
 
     pub(super) fn error_on_screen(&self) -> Option<&str> {
-        let expires = self.versions.is_released() && self.game.is_some();
+        let expires = self.releases.is_some() && self.game.is_some();
         let expired = expires && self.frames >= self.errors.since_frame + SHOWN_FRAMES;
         self.errors.shown.as_deref().filter(|_| !expired)
     }

@@ -4,6 +4,7 @@ use super::{Options, Report};
 use crate::input::Event;
 use crate::platform::{self, LineFile, SaveFolder};
 use crate::recording::{self, Origin};
+use crate::updates::Status;
 use crate::{Error, Recording};
 use hotwick_script::{SaveFiles, Saves};
 use std::cell::RefCell;
@@ -40,13 +41,17 @@ impl Journal {
     pub fn begin(
         &mut self,
         game: &str,
-        release: Option<u64>,
+        release: Status,
         options: &Options,
     ) -> Result<(Origin, Saves), Error> {
         let origin = match self.origin.take() {
             Some(first) => Origin {
                 seed: first.seed.wrapping_add(1),
-                release: release.filter(|_| self.replay.is_none()).or(first.release),
+                release: if self.replay.is_some() {
+                    first.release
+                } else {
+                    release
+                },
                 ..first
             },
             None => self.first_origin(game, release, options)?,
@@ -87,8 +92,10 @@ impl Journal {
             }
         }
         for event in &events {
-            if let (Event::Clock(time), Some(origin)) = (event, &mut self.origin) {
-                origin.time = *time;
+            match (event, &mut self.origin) {
+                (Event::Clock(time), Some(origin)) => origin.time = *time,
+                (Event::Release(status), Some(origin)) => origin.release = status.clone(),
+                _ => {}
             }
         }
         if let Some(file) = self.file.as_mut().filter(|_| !events.is_empty()) {
@@ -107,7 +114,7 @@ impl Journal {
     fn first_origin(
         &mut self,
         game: &str,
-        release: Option<u64>,
+        release: Status,
         options: &Options,
     ) -> Result<Origin, Error> {
         let origin = match self.replay.as_ref().zip(options.replay.as_ref()) {

@@ -2,33 +2,42 @@
 
 mod errors;
 mod journal;
+mod releases;
 mod versions;
+
+pub use releases::content_of;
 
 use crate::game::{self, Game, Start};
 use crate::input::Event;
 use crate::picture::{Painter, Scene};
-use crate::platform::{self, Loader, Speaker, Watchdog};
+use crate::platform::{self, Following, Loader, Speaker, Watchdog};
 use crate::{Error, Recording};
 use errors::Errors;
 use glam::UVec2;
 use hotwick_assets::{Content, GameSettings, WindowSettings};
 use hotwick_bind::{Api, Shared};
-use hotwick_release::Release;
+
+use crate::updates::Status;
 use hotwick_render::{Counts, Target};
 use hotwick_script::ScriptError;
 use hotwick_world::{Resources, View};
 use journal::Journal;
+use releases::Releases;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
-use versions::Versions;
+
+/// Where a game's versions come from.
+pub enum Source {
+    /// The first is waited for, and is the version that the game starts on.
+    Folder(Receiver<Change>),
+    Install(Box<Following>),
+}
 
 pub struct Options {
-    /// The first is waited for, and is the version that the game starts on.
-    pub changes: Receiver<Change>,
     pub report: Rc<dyn Fn(Report)>,
     pub headless: bool,
     pub frames: Option<u64>,
@@ -48,13 +57,12 @@ pub struct Options {
     pub timings: bool,
 }
 
-/// News for a running game.
+/// News of a game's folder.
 pub enum Change {
     /// The game's folder was saved and built.
     Saved(Arc<dyn Content>),
     /// It was saved and could not be built, for these reasons.
     Broken(String),
-    Released(Release),
     Note(String),
 }
 
@@ -86,7 +94,13 @@ pub(crate) struct Session {
     pub frames: u64,
     /// Absent while no version has been able to start.
     game: Option<Game>,
-    versions: Versions,
+    /// One of these two, by its [`Source`].
+    changes: Option<Receiver<Change>>,
+    releases: Option<Releases>,
+    /// The folder's last good build, which a restart begins with.
+    newest: Option<Arc<dyn Content>>,
+    /// What the game was last told.
+    told: Status,
     journal: Journal,
     speaker: Shared<Speaker>,
     loader: Loader,
@@ -101,7 +115,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn start(options: Options) -> Result<Session, Error> {
+    pub fn start(source: Source, options: Options) -> Result<Session, Error> {
         let replay = options.replay.as_deref().map(|path| {
             Recording::parse(&platform::read_text(path, Recording::MAX_SIZE)?)
                 .map_err(|cause| Error::file(path, cause))
@@ -114,10 +128,17 @@ impl Session {
                 Speaker::Silent
             }),
         };
+        let (changes, releases) = match source {
+            Source::Folder(changes) => (Some(changes), None),
+            Source::Install(following) => (None, Some(Releases::new(*following))),
+        };
         let mut session = Session {
             frames: 0,
             game: None,
-            versions: Versions::default(),
+            changes,
+            releases,
+            newest: None,
+            told: Status::default(),
             journal: Journal::new(replay.transpose()?),
             speaker: Rc::new(speaker.into()),
             // Without a window there is no frame to keep smooth, and a run should repeat exactly.
@@ -134,8 +155,9 @@ impl Session {
             paused: false,
             options,
         };
-        if let Ok(first) = session.options.changes.recv() {
-            session.take_change(first)?;
+        match session.changes.as_ref().and_then(|it| it.recv().ok()) {
+            Some(first) => session.take_change(first)?,
+            None => session.boot_release()?,
         }
         Ok(session)
     }
@@ -178,10 +200,7 @@ impl Session {
 
     /// Takes what has changed, then simulates one step.
     pub fn frame(&mut self) -> Result<(), Error> {
-        while let Ok(change) = self.options.changes.try_recv() {
-            self.take_change(change)?;
-        }
-        self.take_waiting_release()?;
+        self.take_versions()?;
         if let Some(game) = self.game.as_ref().filter(|_| !self.paused) {
             let loads = game
                 .simulation
@@ -191,12 +210,18 @@ impl Session {
                 .take_new_loads();
             self.events
                 .extend(self.loader.exchange(loads).into_iter().map(Event::Loaded));
-            self.events.extend(self.versions.news().map(Event::Release));
+            let status = self.status(&game.simulation.world.borrow().resources.settings);
+            if self.told != status {
+                self.told = status.clone();
+                // First, so that a task which a download wakes finds its tag installed.
+                self.events.insert(0, Event::Release(status));
+            }
             let events = self.journal.step(std::mem::take(&mut self.events))?;
             let watching = self.watchdog.watch(&game.simulation.host.lua);
             game.step(&events, |number| self.loader.take(number));
             drop(watching);
             self.pause_on_errors();
+            self.judge_boot(1)?;
         }
         self.frames += 1;
         self.speaker.borrow_mut().end_step()
@@ -257,13 +282,15 @@ impl Session {
         };
         let (origin, saves) =
             self.journal
-                .begin(&settings.name, self.versions.running(), &self.options)?;
+                .begin(&settings.name, self.status(&settings), &self.options)?;
+        self.told = origin.release.clone();
         let report = self.options.report.clone();
         let start = Start {
             sources: hotwick_world::scripts_of(content.clone()),
             content,
             roots: game::SCRIPT_ROOTS,
             seed: origin.seed,
+            status: origin.release,
             time: origin.time,
             saves,
             speaker: self.speaker.clone(),
@@ -275,7 +302,7 @@ impl Session {
                 &Api::new(game::declarations()),
                 start,
             )?;
-            game.control.borrow_mut().status.running = origin.release;
+
             if self.pauses() {
                 game.simulation.host.tasks.borrow_mut().keep_failed();
             }
@@ -292,6 +319,11 @@ impl Session {
         Ok(())
     }
 
+    fn status(&self, settings: &GameSettings) -> Status {
+        let released = self.releases.as_ref().map(|it| it.status.clone());
+        released.unwrap_or_else(|| Status::of_loose_files(settings))
+    }
+
     fn stop(&mut self) {
         if let Some(game) = &self.game {
             let _watching = self.watchdog.watch(&game.simulation.host.lua);
@@ -303,7 +335,7 @@ impl Session {
 
     /// A replay goes on as the game that it recorded did.
     fn pauses(&self) -> bool {
-        !self.versions.is_released() && self.options.replay.is_none()
+        self.releases.is_none() && self.options.replay.is_none()
     }
 
     fn pause_on_errors(&mut self) {

@@ -8,9 +8,11 @@ use crate::Error;
 use crate::game::{Game, Start};
 use crate::input::Event;
 use crate::platform::{self, Loader, Speaker, Watchdog};
+use crate::updates::Status;
 use hotwick_assets::Content;
 use hotwick_bind::{Api, Shared};
 use hotwick_script::{Host, SaveFiles, Saves, ScriptError, Sources, Tasks, Waker};
+use hotwick_world::Resources;
 use mlua::{Function, MultiValue};
 use std::cell::RefCell;
 use std::io::ErrorKind;
@@ -131,6 +133,7 @@ impl Runner<'_> {
             sources: self.sources.clone(),
             roots: &["scripts/", "common/", "tests/"],
             seed: 0,
+            status: Status::of_loose_files(&*Resources::settings_of(&*self.content)?),
             time: driver.borrow().time(),
             saves: Saves {
                 files: saves,

@@ -1,7 +1,9 @@
 //! `run`, `play` and `test`.
 
 mod docs;
+mod downloads;
 mod editor;
+mod export;
 mod flappy;
 mod live;
 mod pictures;

@@ -1,45 +1,15 @@
-//! The work that goes on beside the frame loop: loading assets and downloading releases.
+//! The thread that reads for asynchronous loads.
 
-use crate::Change;
 use hotwick_assets::{Prefetch, Prefetched};
-use hotwick_release::Updater;
 use rustc_hash::FxHashMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
 
-/// Reads for asynchronous loads.
 #[derive(Default)]
 pub struct Loader {
     #[allow(clippy::type_complexity)]
     thread: Option<(Sender<(u64, Prefetch)>, Receiver<(u64, Prefetched)>)>,
     finished: FxHashMap<u64, Prefetched>,
-}
-
-/// Sends each new release, until the game ends. A failure is noted once and tried again.
-pub fn follow_releases(updater: Updater, every: Duration, changes: Sender<Change>) {
-    thread::spawn(move || {
-        let mut last_failure = None;
-        // The updater reads a manifest again only if nobody holds its release.
-        let mut _held = None;
-        loop {
-            thread::sleep(every);
-            let change = match updater.update(&|_, _| ()) {
-                Ok(update) => {
-                    (last_failure, _held) = (None, Some(update.release.clone()));
-                    update.changed.then_some(Change::Released(update.release))
-                }
-                Err(error) => {
-                    let note = format!("Cannot update, and will try again: {error}");
-                    (last_failure.replace(note.clone()).as_ref() != Some(&note))
-                        .then_some(Change::Note(note))
-                }
-            };
-            if change.is_some_and(|change| changes.send(change).is_err()) {
-                return;
-            }
-        }
-    });
 }
 
 impl Loader {

@@ -1,0 +1,249 @@
+//! The thread that downloads releases and tags while a game plays.
+//!
+//! It does one thing at a time: a tag that the game is waiting for, then a new release, then a tag
+//! that is wanted some time. Being asked for the first kind interrupts the others, which later resume.
+
+use hotwick_release::{Cancel, Error, Release, Status, Updater};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Stops its thread when dropped.
+pub struct Follower(Arc<Shared>);
+
+/// Where a released game's later versions come from.
+pub struct Following {
+    pub updater: Updater,
+    /// What the game starts on.
+    pub release: Release,
+    /// How long until the first look for a new release, if there is to be one.
+    pub first_look: Option<Duration>,
+    /// How long between later ones; zero for none.
+    pub poll: Duration,
+}
+
+pub enum News {
+    Released(Release),
+    /// The version of the engine that the channel's release needs, if this one will not do.
+    NeedsEngine(Option<String>),
+    /// Bytes done and to do, of a tag or else of a release.
+    Progress(Option<String>, Option<[u64; 2]>),
+    Fetched {
+        tag: String,
+        failure: Option<String>,
+    },
+    Note(String),
+}
+
+#[derive(Default)]
+struct Shared {
+    desk: Mutex<Desk>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Desk {
+    /// In the order that they will be fetched.
+    wanted: Vec<Wanted>,
+    /// The tag that is being fetched, or with none a release.
+    job: Option<(Option<String>, Cancel)>,
+    news: Vec<News>,
+    is_closed: bool,
+}
+
+#[derive(Clone)]
+struct Wanted {
+    tag: String,
+    release: Release,
+    is_urgent: bool,
+}
+
+struct Worker {
+    shared: Arc<Shared>,
+    updater: Updater,
+    newest: Release,
+    next_look: Option<Instant>,
+    poll: Duration,
+    last_failure: Option<String>,
+}
+
+impl Follower {
+    pub fn start(following: Following) -> Follower {
+        let shared = Arc::<Shared>::default();
+        let worker = Worker {
+            shared: shared.clone(),
+            updater: following.updater,
+            newest: following.release,
+            next_look: following
+                .first_look
+                .and_then(|it| Instant::now().checked_add(it)),
+            poll: following.poll,
+            last_failure: None,
+        };
+        thread::spawn(move || worker.run());
+        Follower(shared)
+    }
+
+    pub fn take_news(&self) -> Vec<News> {
+        std::mem::take(&mut self.0.lock().news)
+    }
+
+    pub fn fetch(&self, release: &Release, tag: &str, is_urgent: bool) {
+        let desk = &mut *self.0.lock();
+        match desk.wanted.iter_mut().find(|it| it.tag == tag) {
+            Some(wanted) => wanted.is_urgent |= is_urgent,
+            None => desk.wanted.push(Wanted {
+                tag: tag.to_owned(),
+                release: release.clone(),
+                is_urgent,
+            }),
+        }
+        desk.wanted.sort_by_key(|it| !it.is_urgent);
+        let is_awaited = |job: &Option<String>| {
+            let mut urgent = desk.wanted.iter().filter(|it| it.is_urgent);
+            urgent.any(|it| Some(&it.tag) == job.as_ref())
+        };
+        if let Some((_, cancel)) = desk
+            .job
+            .as_ref()
+            .filter(|it| is_urgent && !is_awaited(&it.0))
+        {
+            cancel.cancel();
+        }
+        self.0.changed.notify_one();
+    }
+
+    pub fn cancel(&self, tag: &str) {
+        let desk = &mut *self.0.lock();
+        if let Some((_, cancel)) = desk.job.as_ref().filter(|it| it.0.as_deref() == Some(tag)) {
+            cancel.cancel();
+        }
+        desk.finish(tag, Some("cancelled".into()));
+    }
+}
+
+impl Drop for Follower {
+    fn drop(&mut self) {
+        let desk = &mut *self.0.lock();
+        desk.is_closed = true;
+        desk.job.as_ref().inspect(|(_, cancel)| cancel.cancel());
+        self.0.changed.notify_one();
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Desk> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Only the latest progress of one download is worth telling.
+    fn tell(&self, new: News) {
+        let news = &mut self.lock().news;
+        if let (Some(News::Progress(before, _)), News::Progress(now, _)) = (news.last(), &new)
+            && before == now
+        {
+            news.pop();
+        }
+        news.push(new);
+    }
+}
+
+impl Desk {
+    fn finish(&mut self, tag: &str, failure: Option<String>) {
+        if let Some(place) = self.wanted.iter().position(|it| it.tag == tag) {
+            let tag = self.wanted.remove(place).tag;
+            self.news.push(News::Fetched { tag, failure });
+        }
+    }
+}
+
+impl Worker {
+    fn run(mut self) {
+        while let Some((wanted, cancel)) = self.next_job() {
+            match wanted {
+                Some(wanted) => self.fetch(&wanted, &cancel),
+                None => self.look(&cancel),
+            }
+        }
+    }
+
+    fn next_job(&self) -> Option<(Option<Wanted>, Cancel)> {
+        let mut desk = self.shared.lock();
+        desk.job = None;
+        while !desk.is_closed {
+            let until_look = self
+                .next_look
+                .map(|it| it.saturating_duration_since(Instant::now()));
+            let is_due = until_look.is_some_and(|it| it.is_zero());
+            let wanted = desk
+                .wanted
+                .first()
+                .filter(|it| it.is_urgent || !is_due)
+                .cloned();
+            if wanted.is_some() || is_due {
+                let cancel = Cancel::default();
+                desk.job = Some((wanted.as_ref().map(|it| it.tag.clone()), cancel.clone()));
+                return Some((wanted, cancel));
+            }
+            let woken = self
+                .shared
+                .changed
+                .wait_timeout(desk, until_look.unwrap_or(Duration::MAX));
+            desk = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        None
+    }
+
+    fn fetch(&self, Wanted { tag, release, .. }: &Wanted, cancel: &Cancel) {
+        let progress = |done, total| {
+            self.shared
+                .tell(News::Progress(Some(tag.clone()), Some([done, total])));
+        };
+        let fetch = |release| self.updater.fetch_tag(release, tag, &progress, cancel);
+        // A release that is installed and waiting needs the tag too, if it still has it.
+        let fetched = fetch(release).and_then(|_| match fetch(&self.newest) {
+            Err(Error::NoTag { .. }) => Ok(0),
+            other => other,
+        });
+        if !matches!(fetched, Err(Error::Cancelled)) {
+            self.shared
+                .lock()
+                .finish(tag, fetched.err().map(|it| it.to_string()));
+        }
+    }
+
+    /// A failure is noted once, and tried again.
+    fn look(&mut self, cancel: &Cancel) {
+        let result = self.update(cancel);
+        self.shared.tell(News::Progress(None, None));
+        let failure = match result {
+            Err(Error::Cancelled) => return,
+            other => other
+                .err()
+                .map(|it| format!("Cannot update, and will try again: {it}")),
+        };
+        if std::mem::replace(&mut self.last_failure, failure.clone()) != failure {
+            failure
+                .into_iter()
+                .for_each(|it| self.shared.tell(News::Note(it)));
+        }
+        self.next_look = Instant::now()
+            .checked_add(self.poll)
+            .filter(|_| !self.poll.is_zero());
+    }
+
+    fn update(&mut self, cancel: &Cancel) -> Result<(), Error> {
+        let offer = self.updater.check(cancel)?;
+        self.shared.tell(News::NeedsEngine(match offer.status() {
+            Status::NeedsEngine(version) => Some(version),
+            _ => None,
+        }));
+        let progress = |done, total| self.shared.tell(News::Progress(None, Some([done, total])));
+        self.updater.download(&offer, &progress, cancel)?;
+        let installed = self.updater.activate()?;
+        if std::mem::replace(&mut self.newest, installed).number() != self.newest.number() {
+            self.shared.tell(News::Released(self.newest.clone()));
+        }
+        Ok(())
+    }
+}
