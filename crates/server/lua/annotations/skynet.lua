@@ -1,7 +1,7 @@
 ---@meta hotwick.native.skynet
 -- The part of `skynet` that is in `src/native`.
 
----@class skynet
+---@class skynet: skynet.Seldom
 ---@field _proto table<string|integer, skynet.Protocol>
 ---@field call fun(address: skynet.Address, protocol: string, ...: any): ...
 ---@field context fun(): integer?, integer? The running coroutine's unanswered session, and its source.

@@ -11,9 +11,7 @@ skynet.PTYPE_TEXT, skynet.PTYPE_RESPONSE, skynet.PTYPE_MULTICAST, skynet.PTYPE_C
 skynet.PTYPE_SYSTEM, skynet.PTYPE_HARBOR, skynet.PTYPE_SOCKET, skynet.PTYPE_ERROR = 4, 5, 6, 7
 skynet.PTYPE_QUEUE, skynet.PTYPE_DEBUG, skynet.PTYPE_LUA, skynet.PTYPE_SNAX, skynet.PTYPE_TRACE = 8, 9, 10, 11, 12
 
-skynet.cache = require("skynet.codecache")
-skynet.harbor, skynet.memlimit, skynet.stat, skynet.term = core.harbor, core.memlimit, core.stat, core.term
-skynet.init, skynet.pcall, skynet.tracelog = loader.init, pcall, core.trace
+skynet.harbor, skynet.init, skynet.memlimit, skynet.stat = core.harbor, loader.init, core.memlimit, core.stat
 
 ---@class skynet.Protocol
 ---@field name string
@@ -50,20 +48,6 @@ function skynet.dispatch(name, handler)
     protocol.dispatch = handler or before
     return before
 end
-
----@param name string
----@return fun(handler: function): function?
-local function hook_setter(name)
-    return function(handler)
-        local hooks = core.hooks()
-        local before = hooks[name]
-        hooks[name] = handler
-        return before
-    end
-end
-
-skynet.dispatch_unknown_request = hook_setter("unknown_request")
-skynet.dispatch_unknown_response = hook_setter("unknown_response")
 
 ---Takes over the duty to answer. Call the result with `true` and the answer, with `false` to fail
 ---the call, or with "TEST" to learn whether the caller is still there.
@@ -165,16 +149,6 @@ function skynet.mqlen()
     return core.stat("mqlen")
 end
 
----@return boolean
-function skynet.endless()
-    return core.stat("endless") == 1
-end
-
----@return string?
-function skynet.tracetag()
-    return core.tracetag()
-end
-
 ---A function that most services never call, and so need not hold.
 ---@param module string
 ---@param name string
@@ -185,11 +159,23 @@ local function on_demand(module, name)
     end
 end
 
-for name in ("killthread task trace trace_timeout tracecall traceproto uniqtask"):gmatch("%S+") do
-    skynet[name] = on_demand("hotwick.inspection", name)
+---@return skynet
+local function complete()
+    setmetatable(skynet, nil)
+    for name, member in pairs(require("hotwick.seldom")) do
+        skynet[name] = skynet[name] or member
+    end
+    return skynet
 end
-skynet.request = on_demand("hotwick.request", "new")
-skynet.info_func = on_demand("skynet.debug", "info_func")
+
+setmetatable(skynet, {
+    __index = function(_, name)
+        return complete()[name]
+    end,
+    __pairs = function()
+        return pairs(complete())
+    end,
+})
 
 skynet.register_protocol({ name = "lua", id = skynet.PTYPE_LUA, pack = skynet.pack, unpack = skynet.unpack })
 skynet.register_protocol({ name = "response", id = skynet.PTYPE_RESPONSE })

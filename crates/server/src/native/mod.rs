@@ -44,8 +44,8 @@ pub fn warm_up(stack: Stack) {
 
 /// The part of `skynet` that is hot. `lua/lib/skynet.lua` adds the rest to the same table.
 fn open_skynet(stack: Stack) -> Result<()> {
-    const WHEN_COMPLETE: usize = 128;
-    stack.new_table(0, WHEN_COMPLETE);
+    const WITH_THE_REST: usize = 64;
+    stack.new_table(0, WITH_THE_REST);
     for (name, function) in [messages::FUNCTIONS, tasks::FUNCTIONS, seri::FUNCTIONS].concat() {
         stack.set_field(-1, name, function);
     }

@@ -52,6 +52,7 @@ const F64: u8 = 8;
 /// skynet's own limit, so that whatever is packed here can be passed on there.
 const MAX_DEPTH: usize = 32;
 const MAX_SIZE: usize = 1 << 30;
+const SPARE_SLOTS: usize = 8;
 const MOST_SCRATCH: usize = 1 << 20;
 
 thread_local! {
@@ -80,7 +81,8 @@ pub fn unpack(stack: Stack, bytes: &[u8]) -> Result<usize> {
             .ok_or_else(|| damaged(bytes, &reader))?;
         count += 1;
     }
-    stack.reserve(count + 3 * (MAX_DEPTH + 2))?;
+    // Each open table holds itself, a key and a value on the stack.
+    stack.reserve(count + 3 * fields.len().min(MAX_DEPTH + 1) + SPARE_SLOTS)?;
     let (mut reader, mut counts) = (Reader(bytes), fields.iter());
     for _ in 0..count {
         reader.build(stack, &mut counts)?;

@@ -44,6 +44,7 @@ fn an_exported_game_starts_offline_updates_itself_and_follows_a_move() {
         key.trim()
     );
     folder.edit("g/game.toml", "\n", &release);
+    folder.write("g/scripts/words.lua", "return {}");
     assert_has(
         &folder.fails("export g -o out"),
         &["publish the game first"],

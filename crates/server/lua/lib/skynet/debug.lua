@@ -11,7 +11,7 @@ local describe
 local commands = {
     EXIT = skynet.exit,
     PING = skynet.ret,
-    TERM = skynet.term,
+    TERM = require("skynet.core").term,
     -- Never answered, so the call fails when this service ends.
     LINK = skynet.response,
 }

@@ -72,6 +72,16 @@ check.case("a file is read once, until the cache is cleared", function()
     check.equal({ loadfile("version.lua")(), skynet.cache.mode() }, { 3, "OFF" })
 end)
 
+check.case("a copy of the skynet table has all of it", function()
+    check.equal(check.run_in(check.service(), function()
+        local copy = {}
+        for name, member in pairs(skynet) do
+            copy[name] = member
+        end
+        return { type(copy.killthread), type(copy.call), copy.PTYPE_LUA }
+    end), { "function", "function", 10 })
+end)
+
 check.case("settings are set once", function()
     skynet.setenv("mine", 5)
     check.equal(check.run_in(check.service(), function() return skynet.getenv("mine") end), "5")
