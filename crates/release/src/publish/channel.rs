@@ -7,7 +7,7 @@ use crate::format::{
     Variant,
 };
 use crate::store::{Sizes, Store, Writer};
-use crate::{Progress, names};
+use crate::{DEFAULT_CHANNEL, Progress, names};
 use std::collections::{BTreeMap, HashSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -16,7 +16,7 @@ pub struct Channel<'a> {
     pub writer: Writer,
     pub pointer: Option<Pointer>,
     /// The store's other channels.
-    pub others: Vec<Pointer>,
+    others: Vec<Pointer>,
     /// Empty until a new store is given one.
     pub game: String,
     keys: Keys,
@@ -93,14 +93,17 @@ impl<'a> Channel<'a> {
         names::check_game(&self.game)
     }
 
+    /// The latest release of another channel, the default one if it can be read.
+    pub fn neighbour(&self) -> Result<Option<Stored>> {
+        let mut others: Vec<&Pointer> = self.others.iter().collect();
+        others.sort_by_key(|other| other.channel != DEFAULT_CHANNEL);
+        let releases = others.iter().map(|other| self.load(other.latest().record));
+        releases.filter_map(Result::transpose).next().transpose()
+    }
+
     /// Players of a store expect always a game, or always a folder's files.
-    pub fn check_kind(&self, is_game: bool, last: Option<&Stored>) -> Result<()> {
-        let mut head = last.and_then(Stored::head);
-        for other in &self.others {
-            if head.is_none() {
-                head = self.load(other.latest().record)?.and_then(|it| it.head());
-            }
-        }
+    pub fn check_kind(&self, is_game: bool, earlier: Option<&Stored>) -> Result<()> {
+        let head = earlier.and_then(Stored::head);
         if head.is_some_and(|head| head.is_game != is_game) {
             let held = if is_game { "files" } else { "a game" };
             let why = format!("it holds {held}, and its players expect that; use another store");

@@ -130,7 +130,11 @@ impl<'a> Publisher<'a> {
         channel.adopt(&contents)?;
         let last = channel.last()?;
         let last = last.as_ref();
-        channel.check_kind(contents.is_game, last)?;
+        // A new channel starts from another's packs, so that promoting it changes few of them.
+        let neighbour = last.is_none().then(|| channel.neighbour());
+        let neighbour = neighbour.transpose()?.flatten();
+        let earlier = last.or(neighbour.as_ref());
+        channel.check_kind(contents.is_game, earlier)?;
         last.map_or(Ok(()), |last| contents.check_platforms(&last.record))?;
 
         let last_head = last.and_then(Stored::head);
@@ -151,7 +155,7 @@ impl<'a> Publisher<'a> {
         });
         // Publishing again is how a store is mended, so that looks hardest. A bucket charges for it.
         let thorough = self.repair || repeats && self.store.folder().is_some();
-        let is_sound = last.map_or(Ok(false), |last| channel.audit(last, thorough))?;
+        let is_sound = earlier.map_or(Ok(false), |it| channel.audit(it, thorough))?;
         if let Some(last) = last.filter(|_| repeats && is_sound) {
             return channel.repeat(last);
         }
@@ -170,7 +174,7 @@ impl<'a> Publisher<'a> {
                 engine,
                 fallback,
                 copy_of: None,
-                manifests: packer.manifests(head, last, &part(progress, 0, STAGES))?,
+                manifests: packer.manifests(head, earlier, &part(progress, 0, STAGES))?,
             };
             let routes = draft.routes(&channel, last, &supply, &part(progress, 1, STAGES))?;
             if draft.lost_pack(&channel.writer).is_none() {

@@ -24,8 +24,9 @@ const SKIMMED_MOST: u64 = 1 << 30;
 const CHOSEN_BYTES: u64 = 256 << 20;
 const NEAREST_IN_SIZE: usize = 4;
 /// Skimming cannot see into compressed files, so this many more bytes go in on the chance, or two
-/// for each fresh byte. `diff` allows the same.
+/// for each fresh byte, as in `diff`. Indexing them is slow, so a small saving is worth fewer.
 const UNSEEN_BYTES: u64 = 16 << 20;
+const UNSEEN_PER_BYTE: u64 = 256;
 
 /// What a player on the old release is sure to have, if they want one tag of the new.
 pub struct Origins<'a> {
@@ -74,13 +75,13 @@ impl<'a> Origins<'a> {
         likely.sort_by_key(|entry| !kinds.contains(&kind_of(entry.name)));
         let fresh_bytes: u64 = fresh.iter().map(|it| it.entry.size).sum();
 
-        let mut room = UNSEEN_BYTES.max(2 * fresh_bytes);
+        let mut room = (UNSEEN_BYTES.max(2 * fresh_bytes)).min(cost * UNSEEN_PER_BYTE);
         let (mut chosen, mut rest): (Vec<Entry>, Vec<Entry>) =
             likely.iter().partition(|entry| take(&mut room, entry));
         if !rest.is_empty() {
             chosen.extend(self.nearest_in_size(fresh, &rest));
             let mut room = match self.supply.is_own(&rest[0]) {
-                true => (cost.saturating_mul(SKIMMED_PER_BYTE)).clamp(SKIMMED_LEAST, SKIMMED_MOST),
+                true => (cost * SKIMMED_PER_BYTE).clamp(SKIMMED_LEAST, SKIMMED_MOST),
                 false => SKIMMED_LEAST,
             };
             rest.retain(|entry| take(&mut room, entry));
@@ -100,7 +101,7 @@ impl<'a> Origins<'a> {
         others.sort_by_key(|entry| entry.size);
         let (mut found, mut taken, mut room) = (Vec::new(), HashSet::new(), CHOSEN_BYTES);
         for new in fresh.iter().map(|file| &file.entry) {
-            if new.size < super::packs::LARGE || self.old.find(new.name).is_some() {
+            if self.old.find(new.name).is_some() {
                 continue;
             }
             let middle = others.partition_point(|entry| entry.size < new.size);

@@ -99,6 +99,24 @@ fn a_promotion_gives_stable_the_very_files_that_beta_tried() {
 }
 
 #[test]
+fn a_new_channel_shares_the_packs_of_an_old_one() {
+    let folder = studio();
+    for seed in 0..200 {
+        folder.write(&format!("data/small/{seed}"), noise(seed, 1000));
+    }
+    folder.ok(PUBLISH);
+    update(&folder, "store");
+    folder.write(
+        "data/a fix",
+        "first in order, so it would shift every other",
+    );
+    folder.ok(&format!("{PUBLISH} --channel beta"));
+    folder.ok("promote store --from beta --key key");
+    assert!(downloaded(&update(&folder, "store")) < 800);
+    assert!(folder.json("clean store")["kept_size"].as_u64().unwrap() < 340_000);
+}
+
+#[test]
 fn a_rollout_starts_widens_and_finishes_or_halts() {
     let folder = studio();
     let rollout = |change| format!("rollout store {change} --key key");
