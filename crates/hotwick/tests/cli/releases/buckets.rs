@@ -3,6 +3,7 @@
 use super::*;
 use crate::support::assert_has;
 use hotwick_release::{BucketAccess, Contents, Error, PrivateKey, Publisher, Store};
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
@@ -67,10 +68,34 @@ impl Service {
 
     /// Has nothing, and agrees to every write whatever its condition.
     fn agreeable() -> Service {
+        Service::answering(|head, _| {
+            let status = if head[0].starts_with("GET") { 404 } else { 200 };
+            let headers = "etag: \"1\"\r\ncontent-length: 0\r\nconnection: close";
+            format!("HTTP/1.1 {status} So\r\n{headers}\r\n\r\n").into_bytes()
+        })
+    }
+
+    /// This service, behind a network that loses the answer to the first try of every write.
+    fn forgetful(&self) -> Service {
+        let (behind, mut seen) = (self.address.clone(), BTreeSet::new());
+        Service::answering(move |head, body| {
+            let (mut stream, mut answer) = (TcpStream::connect(&behind).unwrap(), Vec::new());
+            write!(stream, "{}\r\nconnection: close\r\n\r\n", head.join("\r\n")).unwrap();
+            stream.write_all(&body).unwrap();
+            stream.read_to_end(&mut answer).unwrap();
+            let is_lost = head[0].starts_with("PUT") && seen.insert(body);
+            if is_lost { Vec::new() } else { answer }
+        })
+    }
+
+    /// `answer` is given each request's lines and body.
+    fn answering(
+        mut answer: impl FnMut(Vec<String>, Vec<u8>) -> Vec<u8> + Send + 'static,
+    ) -> Service {
         let listener = free_port();
         let address = listener.local_addr().unwrap().to_string();
         std::thread::spawn(move || {
-            for stream in listener.incoming().map(Result::unwrap) {
+            for mut stream in listener.incoming().map(Result::unwrap) {
                 let mut reader = BufReader::new(&stream);
                 let lines = reader.by_ref().lines().map(Result::unwrap);
                 let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
@@ -79,9 +104,7 @@ impl Service {
                     .find_map(|it| it.strip_prefix("content-length: "));
                 let mut body = vec![0; length.map_or(0, |it| it.parse().unwrap())];
                 reader.read_exact(&mut body).unwrap();
-                let status = if head[0].starts_with("GET") { 404 } else { 200 };
-                let headers = "etag: \"1\"\r\ncontent-length: 0\r\nconnection: close";
-                write!(&stream, "HTTP/1.1 {status} So\r\n{headers}\r\n\r\n").unwrap();
+                stream.write_all(&answer(head, body)).unwrap();
             }
         });
         let seaweed = None;
@@ -170,6 +193,7 @@ fn seaweedfs_holds_a_store() {
     publishers_at_once_lose_no_release(&service);
     a_stalled_publisher_is_overtaken_and_then_changes_nothing(&service);
     a_listing_of_several_pages_is_read_whole(&service);
+    a_write_whose_answer_is_lost_counts_once(&service);
 
     let folder = studio();
     let mut command = service.command(&folder, &publish("denied"));
@@ -240,7 +264,7 @@ fn publishers_at_once_lose_no_release(service: &Service) {
             );
             threads.spawn(move || service.json(folder, &command)["release"].as_u64().unwrap())
         });
-        std::collections::BTreeSet::from(publishers.map(|it| it.join().unwrap()))
+        BTreeSet::from(publishers.map(|it| it.join().unwrap()))
     });
     assert!(numbers.into_iter().eq(1..=3));
     let list = service.json(&folder, "releases s3://games/race");
@@ -281,6 +305,18 @@ fn a_stalled_publisher_is_overtaken_and_then_changes_nothing(service: &Service) 
     assert_has(
         &service.request("GET", "/stall/channels/stable", ""),
         &["by a tool"],
+    );
+}
+
+fn a_write_whose_answer_is_lost_counts_once(service: &Service) {
+    let folder = studio();
+    let published = service.forgetful().json(&folder, &publish("lossy"));
+    assert_eq!(published["release"], 1);
+    update(&folder, &service.url("lossy"));
+    assert!(
+        service
+            .request("GET", "/lossy/.lock", "")
+            .ends_with("free\n")
     );
 }
 
