@@ -1,6 +1,7 @@
 //! `keygen`, `publish`, `host` and `update`.
 
 mod attacks;
+mod audiences;
 mod buckets;
 mod faults;
 mod following;

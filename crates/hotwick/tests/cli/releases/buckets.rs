@@ -121,10 +121,9 @@ impl Service {
         let (host, length, mut answer) = (&self.address, body.len(), Vec::new());
         let _ = TcpStream::connect(host).and_then(|mut stream| {
             let headers = format!("host: {host}\r\ncontent-length: {length}\r\nconnection: close");
-            write!(
-                stream,
-                "{method} /games{name} HTTP/1.1\r\n{headers}\r\n\r\n{body}"
-            )?;
+            // In one piece, or each piece would wait for the one before to be acknowledged.
+            let request = format!("{method} /games{name} HTTP/1.1\r\n{headers}\r\n\r\n{body}");
+            stream.write_all(request.as_bytes())?;
             stream.read_to_end(&mut answer)
         });
         String::from_utf8_lossy(&answer).into_owned()
