@@ -1,14 +1,21 @@
 //! A file's contents, on disk or in memory.
 
 use crate::error::{Error, Result};
+use std::borrow::Cow;
 use std::fs::File;
-use std::io::{Cursor, Read, Seek, SeekFrom};
+use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Data<'a> {
-    File(&'a Path),
+    File(Cow<'a, Path>),
     Bytes(&'a [u8]),
+}
+
+/// A list that may be too long to hold in memory.
+pub struct List<'a, T> {
+    pub count: usize,
+    pub get: &'a dyn Fn(usize) -> Result<T>,
 }
 
 pub trait Opened: Read + Seek {}
@@ -21,14 +28,14 @@ pub struct Identity {
 }
 
 impl<'a> Data<'a> {
-    pub fn open(self) -> Result<Box<dyn Opened + 'a>> {
+    pub fn open(&self) -> Result<Box<dyn Opened + 'a>> {
         Ok(match self {
             Data::File(path) => Box::new(File::open(path).map_err(Error::at(path))?),
-            Data::Bytes(bytes) => Box::new(Cursor::new(bytes)),
+            Data::Bytes(bytes) => Box::new(Cursor::new(*bytes)),
         })
     }
 
-    pub fn identity(self) -> Result<Identity> {
+    pub fn identity(&self) -> Result<Identity> {
         let mut hasher = blake3::Hasher::new();
         hasher
             .update_reader(self.open()?)
@@ -36,12 +43,22 @@ impl<'a> Data<'a> {
         Ok(Identity::of(&hasher))
     }
 
-    pub fn read_at(self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+    pub fn copy_to(&self, out: &mut dyn Write, buffer: &mut [u8]) -> Result<()> {
+        let mut opened = self.open()?;
+        loop {
+            match opened.read(buffer).map_err(|cause| self.failure(cause))? {
+                0 => return Ok(()),
+                count => out.write_all(&buffer[..count])?,
+            }
+        }
+    }
+
+    pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
         self.read_opened(&mut *self.open()?, offset, buffer)
     }
 
     pub fn read_opened(
-        self,
+        &self,
         opened: &mut dyn Opened,
         offset: u64,
         buffer: &mut [u8],
@@ -53,20 +70,34 @@ impl<'a> Data<'a> {
     }
 
     /// What to call it in a message.
-    pub fn name(self) -> String {
+    pub fn name(&self) -> String {
         match self {
             Data::File(path) => path.display().to_string(),
             Data::Bytes(_) => "the old data".to_owned(),
         }
     }
 
-    fn failure(self, cause: std::io::Error) -> Error {
+    fn failure(&self, cause: std::io::Error) -> Error {
         match self {
             Data::File(path) => Error::at(path)(cause),
             Data::Bytes(_) => cause.into(),
         }
     }
 }
+
+impl<'a, T> List<'a, T> {
+    pub fn new(count: usize, get: &'a dyn Fn(usize) -> Result<T>) -> Self {
+        List { count, get }
+    }
+}
+
+impl<T> Clone for List<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for List<'_, T> {}
 
 impl Identity {
     pub fn of(hasher: &blake3::Hasher) -> Identity {

@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("cannot use {}: {cause}", path.display())]
+    #[error("cannot use {}: {}", path.display(), explain(cause))]
     File { path: PathBuf, cause: io::Error },
     #[error(transparent)]
     Io(io::Error),
@@ -52,6 +52,26 @@ impl Error {
             },
         }
     }
+}
+
+/// What went wrong with a file, and the cure.
+fn explain(cause: &io::Error) -> String {
+    use io::ErrorKind::*;
+    let text = match cause.kind() {
+        NotFound => "there is no such file or folder; check the path",
+        PermissionDenied => "permission is denied; change its permissions or run as its owner",
+        StorageFull | QuotaExceeded => "the disk is full; free some space",
+        FileTooLarge => "the file is larger than this disk or user may write; use another disk",
+        ReadOnlyFilesystem => "the disk is read-only; write somewhere else",
+        NotADirectory => "the path takes a file for a folder; check it",
+        IsADirectory => "it is a folder; name a file",
+        InvalidFilename => "this disk does not allow the name, or one so long; shorten the path",
+        AlreadyExists => "this disk takes it for another of the names; use another disk",
+        CrossesDevices | ResourceBusy => "it is in use or a mount point; write somewhere else",
+        UnexpectedEof => "it shrank while it was being read; try again",
+        _ => return cause.to_string(),
+    };
+    text.to_owned()
 }
 
 /// Our errors pass through `Read` and `Write` adapters inside I/O errors.

@@ -17,14 +17,16 @@ mod make;
 mod packing;
 mod paths;
 pub mod pixels;
+mod scratch;
 mod wire;
 
 pub use error::{Error, Result};
-pub use paths::{Cost, Options, Summary, apply_paths, diff_paths};
+pub use paths::{Cost, Options, Summary, apply_paths, diff_paths, diff_paths_for};
 
-use apply::{Job, Scratch, Target};
-use data::Data;
+use apply::{Job, Target};
+use data::{Data, List};
 use make::{Checks, Named};
+use scratch::Scratch;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -47,6 +49,14 @@ pub struct Report {
     pub old_used: Vec<usize>,
 }
 
+/// What [`diff_paths_for`] puts first for data that is not in a container. Patches are about a tenth
+/// larger at [`Aim::Speed`], and several times quicker to make. The other functions aim for size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    Speed,
+    Size,
+}
+
 /// Called from any thread with the work done so far and the whole, in the same arbitrary unit.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
@@ -62,7 +72,7 @@ pub fn diff(old: &[u8], new: &[u8]) -> Result<Vec<u8>> {
     make::diff(
         &old,
         &new,
-        Checks::All,
+        (Checks::All, Aim::Size),
         &mut patch,
         Scratch(None),
         &|_, _| (),
@@ -80,12 +90,11 @@ pub fn apply(old: &[u8], patch: &[u8]) -> Result<Vec<u8>> {
 /// [`apply`] for a caller that knows the most bytes that the result can have.
 pub fn apply_within(old: &[u8], mut patch: &[u8], max_size: u64) -> Result<Vec<u8>> {
     let mut new = Vec::new();
-    let (old, target) = (&[Data::Bytes(old)], Target::Bytes(&mut new));
     apply::apply(
         &mut patch,
         Job {
-            old,
-            target,
+            old: List::new(1, &|_| Ok(Data::Bytes(old))),
+            target: Target::Bytes(&mut new),
             scratch: Scratch(None),
             max_size,
             progress: &|_, _| (),
@@ -108,18 +117,19 @@ pub fn diff_files(
     let [old, new] = [old, new].map(|inputs| {
         let named = inputs.iter().map(|input| Named {
             name: &input.name,
-            data: Data::File(&input.path),
+            data: Data::File(input.path.as_path().into()),
         });
         named.collect::<Vec<_>>()
     });
     make::diff(
         &old,
         &new,
-        Checks::Used,
+        (Checks::Used, Aim::Size),
         patch,
         Scratch(Some(&std::env::temp_dir())),
         progress,
     )
+    .map(|made| made.report)
 }
 
 /// Where [`apply_files`] reads and writes.
@@ -140,23 +150,16 @@ pub struct Apply<'a> {
 
 /// Applies a patch from [`diff_files`] as it is read, in at most 64 MiB of memory.
 pub fn apply_files(patch: &mut dyn Read, job: Apply) -> Result<()> {
-    let Apply {
-        old,
-        new,
-        scratch,
-        max_size,
-        progress,
-    } = job;
-    let old: Vec<_> = old.iter().map(|path| Data::File(path)).collect();
-    let (target, scratch) = (Target::Files(new), Scratch(Some(scratch)));
+    let old = |place: usize| Ok(Data::File(job.old[place].as_path().into()));
+    let new = |place: usize| Ok(job.new[place].clone());
     apply::apply(
         patch,
         Job {
-            old: &old,
-            target,
-            scratch,
-            max_size,
-            progress,
+            old: List::new(job.old.len(), &old),
+            target: Target::Files(List::new(job.new.len(), &new)),
+            scratch: Scratch(Some(job.scratch)),
+            max_size: job.max_size,
+            progress: job.progress,
         },
     )
 }

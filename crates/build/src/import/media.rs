@@ -1,15 +1,20 @@
 //! Textures, sounds and fonts: each is decoded once here, so that no player is the first to try.
 
-use hotwick_assets::Texture;
+use hotwick_assets::{Texture, TextureError};
+use image::codecs::jpeg::{JpegDecoder, JpegEncoder};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, RgbaImage};
 use std::io::Cursor;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 const MAX_CHANNELS: usize = 2;
+/// High enough that saving a JPEG once more does not show.
+const JPEG_QUALITY: u8 = 95;
 
 pub fn texture(bytes: &[u8]) -> Result<(Vec<u8>, [u32; 2]), String> {
-    Texture::import(bytes).map_err(|error| {
+    import_upright(bytes).map_err(|error| {
         let side = Texture::MAX_SIDE;
         format!(
             "cannot read this image ({}); export it again as PNG, JPEG or WebP, \
@@ -43,6 +48,25 @@ pub fn font(bytes: &[u8]) -> Result<(), String> {
         Some(_) => Ok(()),
         None => Err(refuse(&"it maps no characters")),
     }
+}
+
+/// A camera stores a JPEG as its sensor lay and notes how to turn it, which players do not read.
+fn import_upright(file: &[u8]) -> Result<(Vec<u8>, [u32; 2]), TextureError> {
+    let noted = JpegDecoder::new(Cursor::new(file)).and_then(|mut jpeg| jpeg.orientation());
+    let Some(orientation) = noted.ok().filter(|&it| it != Orientation::NoTransforms) else {
+        return Texture::import(file);
+    };
+    let Texture {
+        width,
+        height,
+        rgba,
+    } = Texture::decode(file)?;
+    let mut image =
+        DynamicImage::from(RgbaImage::from_raw(width, height, rgba).unwrap_or_default());
+    image.apply_orientation(orientation);
+    let mut upright = Vec::new();
+    JpegEncoder::new_with_quality(&mut upright, JPEG_QUALITY).encode_image(&image)?;
+    Texture::import(&upright)
 }
 
 fn decode_sound(bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
@@ -82,5 +106,38 @@ fn decode_sound(bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
         Err(silent.into())
     } else {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use image::{ImageEncoder, Rgb, RgbImage};
+
+    /// 32 by 16 pixels as stored, with only the top left quarter white.
+    fn photo(orientation: u8) -> Vec<u8> {
+        let tag = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0";
+        let exif = [tag.as_slice(), &[orientation], &[0; 7]].concat();
+        let image = RgbImage::from_fn(32, 16, |x, y| Rgb([255 * u8::from(x < 16 && y < 8); 3]));
+        let mut file = Vec::new();
+        let mut encoder = JpegEncoder::new(&mut file);
+        encoder.set_exif_metadata(exif).unwrap();
+        encoder.encode_image(&image).unwrap();
+        file
+    }
+
+    #[test]
+    fn a_jpeg_is_turned_as_its_exif_says() {
+        // For each orientation, the corner in which a viewer shows the first stored pixel.
+        let corners = [0, 1, 3, 2, 0, 1, 3, 2];
+        for (orientation, corner) in (1..).zip(corners) {
+            let (payload, size) = texture(&photo(orientation)).unwrap();
+            assert_eq!(size, if orientation < 5 { [32, 16] } else { [16, 32] });
+            let ([width, height], rgba) = (size, Texture::decode(&payload).unwrap().rgba);
+            let white = [0, width - 1, width * (height - 1), width * height - 1]
+                .map(|pixel| rgba[4 * pixel as usize] > 128);
+            assert_eq!(white, [0, 1, 2, 3].map(|it| it == corner), "{orientation}");
+        }
+        assert_eq!(texture(&photo(1)).unwrap().0, photo(1));
     }
 }

@@ -1,30 +1,29 @@
 //! Applies a patch as it is read.
 //!
 //! Memory is bounded because only one frame and one encoder are alive at a time. A stream within a
-//! stream is finished into a scratch file before the outer one's encoder starts.
+//! stream is finished into a scratch file before the outer one's encoder starts. Whatever has an
+//! entry for each file lies in a scratch file too.
 
 mod base;
 mod plain;
 
 use crate::Progress;
-use crate::data::{Data, Identity};
+use crate::data::{Data, Identity, List};
 use crate::error::{Error, Result, sound};
-use crate::format::table::{Origin, Table};
-use crate::format::{
-    MAGIC, MAX_DEPTH, OldCheck, envelope, layout, max_unpacked, new_hash, section,
-};
+use crate::format::table::{Counts, Origin, Table, Written};
+use crate::format::{MAGIC, MAX_DEPTH, NewHash, OldCheck, envelope, layout, max_unpacked, section};
 use crate::packing::{MAX_STREAM, Packing};
+use crate::scratch::{Scratch, Shelf};
 use crate::wire::Get;
 use base::Base;
 use plain::Plain;
 use rayon::prelude::*;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use tempfile::SpooledTempFile;
 
 pub struct Job<'a> {
-    pub old: &'a [Data<'a>],
+    pub old: List<'a, Data<'a>>,
     pub target: Target<'a>,
     pub scratch: Scratch<'a>,
     pub max_size: u64,
@@ -32,7 +31,7 @@ pub struct Job<'a> {
 }
 
 pub enum Target<'a> {
-    Files(&'a [PathBuf]),
+    Files(List<'a, PathBuf>),
     /// One new file.
     Bytes(&'a mut Vec<u8>),
     /// `new` files, which are only hashed. The maker has just hashed the `old` ones.
@@ -42,103 +41,94 @@ pub enum Target<'a> {
     },
 }
 
-/// The folder for temporary files, or none to keep them in memory.
-#[derive(Clone, Copy)]
-pub struct Scratch<'a>(pub Option<&'a Path>);
-
-impl Scratch<'_> {
-    pub fn file(self) -> SpooledTempFile {
-        const IN_MEMORY: usize = 512 << 10;
-        match self.0 {
-            Some(folder) => tempfile::spooled_tempfile_in(IN_MEMORY, folder),
-            None => tempfile::spooled_tempfile(usize::MAX),
-        }
-    }
-}
-
 pub fn apply(patch: &mut dyn Read, job: Job) -> Result<()> {
     envelope::open(MAGIC, patch, |patch| apply_body(patch, job))
 }
 
 const BUFFER: usize = 256 << 10;
 
-fn apply_body(patch: &mut dyn Read, mut job: Job) -> Result<()> {
+fn apply_body(patch: &mut dyn Read, job: Job) -> Result<()> {
     let check = OldCheck([patch.array()?, patch.array()?].map(u64::from_le_bytes));
     let hash = patch.array()?;
-    let table = read_table(patch, &job)?;
+    let mut bytes = Vec::new();
+    section::read(patch, Table::MAX_SIZE, &mut bytes)?;
+    let table = parse_table(&bytes, &job)?;
     let sizes = check_old(&table, &job, check)?;
-    let base = Base::unpack(&table, job.old, &sizes, job.scratch.file())?;
+    let base = Base::unpack(&table, job.old, &sizes, job.scratch)?;
+    let (counts, total, mut origins) = (table.counts, table.new_size, job.scratch.file());
+    origins.write_all(table.origins)?;
+    origins.rewind()?;
+    drop((bytes, sizes));
+
     let mut builder = Builder {
         plain: Plain::new(patch, &base),
         scratch: job.scratch,
-        allowance: max_unpacked(table.new_size),
+        allowance: max_unpacked(total),
         buffer: vec![0; BUFFER],
     };
-
-    let paths = if let Target::Files(paths) = job.target {
-        paths
-    } else {
-        &[]
-    };
-    let (mut made, mut done) = (Vec::<Identity>::with_capacity(table.origins.len()), 0);
-    for (place, &origin) in table.origins.iter().enumerate() {
-        let (mut file, mut sink);
-        let (out, path): (&mut dyn Write, _) = match (&mut job.target, origin) {
-            (Target::Files(_), _) => {
-                let path = &paths[place];
-                file = BufWriter::new(File::create(path).map_err(Error::at(path))?);
+    let (mut target, mut made, mut done) = (job.target, NewHash::default(), 0);
+    // Only a proof fills this. It takes a file that is copied whole as read.
+    let mut proved = Vec::new();
+    for (place, origin) in counts.origins(BufReader::new(origins)).enumerate() {
+        let source = match (origin?, &target) {
+            (Origin::Built, _) => Source::Frames,
+            (Origin::Old(place), Target::Proof { old, .. }) => Source::Known(old[place]),
+            (Origin::Old(place), _) => Source::Copy((job.old.get)(place)?),
+            (Origin::Twin(place), Target::Files(new)) => {
+                Source::Copy(Data::File((new.get)(place)?.into()))
+            }
+            (Origin::Twin(place), _) => Source::Known(proved[place]),
+        };
+        let (mut file, mut sink, path);
+        let (out, path): (&mut dyn Write, _) = match &mut target {
+            Target::Files(new) => {
+                path = (new.get)(place)?;
+                file = BufWriter::new(File::create(&path).map_err(Error::at(&path))?);
                 (&mut file, Some(path.as_path()))
             }
-            (Target::Bytes(bytes), _) => (bytes, None),
-            (Target::Proof { .. }, Origin::Twin(earlier)) => {
-                done += made[earlier].size;
-                made.push(made[earlier]);
-                continue;
-            }
-            (Target::Proof { .. }, _) => {
+            Target::Bytes(bytes) => (bytes, None),
+            Target::Proof { .. } => {
                 sink = io::sink();
                 (&mut sink, None)
             }
         };
-        let hasher = blake3::Hasher::new();
-        let mut out = Output {
+        let out = Output {
             out,
             path,
-            hasher,
+            hasher: blake3::Hasher::new(),
             done: &mut done,
-            total: table.new_size,
+            total,
             progress: job.progress,
         };
-        match origin {
-            Origin::Built => builder.steps(&mut out, 0)?,
-            Origin::Old(old) => builder.copy(job.old[old], sizes[old], &mut out)?,
-            Origin::Twin(earlier) => {
-                builder.copy(Data::File(&paths[earlier]), made[earlier].size, &mut out)?
-            }
+        let identity = builder.file(source, out)?;
+        made.add(&identity);
+        if let Target::Proof { .. } = target {
+            proved.push(identity);
         }
-        out.flush()?;
-        made.push(Identity::of(&out.hasher));
     }
-    match new_hash(&made) == hash {
+    match made.finish() == hash {
         true => Ok(()),
         false => Err(Error::EncoderDiffers),
     }
 }
 
-fn read_table(patch: &mut dyn Read, job: &Job) -> Result<Table> {
-    let mut bytes = Vec::new();
-    section::read(patch, Table::MAX_SIZE, &mut bytes)?;
-    let new_count = match job.target {
-        Target::Files(paths) => paths.len(),
-        Target::Bytes(_) => 1,
-        Target::Proof { new, .. } => new,
+fn parse_table<'a>(bytes: &'a [u8], job: &Job) -> Result<Written<'a>> {
+    let given = Counts {
+        old: job.old.count,
+        new: match job.target {
+            Target::Files(paths) => paths.count,
+            Target::Bytes(_) => 1,
+            Target::Proof { new, .. } => new,
+        },
     };
-    let ([old, new], old_count) = (Table::counts(&bytes)?, job.old.len());
-    if [old, new] != [old_count as u64, new_count as u64] {
-        let text = format!("it turns {old} files into {new}, not {old_count} into {new_count}");
-        return Err(Error::WrongOld(text));
+    let wanted = Counts::read(&mut &*bytes)?;
+    if wanted != given {
+        return Err(Error::WrongOld(format!(
+            "it turns {} files into {}, not {} into {}",
+            wanted.old, wanted.new, given.old, given.new
+        )));
     }
-    let table = Table::decode(&bytes)?;
+    let table = Written::parse(bytes)?;
     match table.new_size <= job.max_size {
         true => Ok(table),
         false => Err(Error::TooLarge {
@@ -148,32 +138,45 @@ fn read_table(patch: &mut dyn Read, job: &Job) -> Result<Table> {
     }
 }
 
-/// Gives the size of each old file that the table uses.
-fn check_old(table: &Table, job: &Job, expected: OldCheck) -> Result<Vec<u64>> {
-    let (old, used) = (job.old, table.old_used());
-    let (mut check, mut sizes) = (OldCheck::default(), vec![0; old.len()]);
-    for places in used.chunks(1024) {
-        let identities = places.par_iter().map(|&place| match job.target {
-            Target::Proof { old, .. } => Ok(old[place]),
-            _ => old[place].identity(),
-        });
-        for (&place, identity) in places.iter().zip(identities.collect::<Result<Vec<_>>>()?) {
+/// Gives the size of each old file that the table uses, by its place.
+fn check_old<'a>(table: &Written, job: &Job<'a>, expected: OldCheck) -> Result<Shelf<'a, 1>> {
+    const SIDE_BY_SIDE: usize = 1024;
+    let (mut check, sizes, mut used) =
+        (OldCheck::default(), job.scratch.shelf(), table.old_used()?);
+    loop {
+        let places: Vec<_> = used.by_ref().take(SIDE_BY_SIDE).collect();
+        if places.is_empty() {
+            break;
+        }
+        let identities: Result<Vec<_>> = match job.target {
+            Target::Proof { old, .. } => places.iter().map(|&place| Ok(old[place])).collect(),
+            _ => {
+                let files = places.iter().map(|&place| (job.old.get)(place));
+                let files = files.collect::<Result<Vec<_>>>()?;
+                files.par_iter().map(Data::identity).collect()
+            }
+        };
+        for (place, identity) in places.into_iter().zip(identities?) {
             check.add(place, &identity);
-            sizes[place] = identity.size;
+            (sizes.count()..place).try_for_each(|_| sizes.push([0]))?;
+            sizes.push([identity.size])?;
         }
     }
     if check == expected {
         return Ok(sizes);
     }
-    Err(Error::WrongOld(
-        match used
-            .into_iter()
-            .find(|&place| check.blames(expected, place))
-        {
-            Some(place) => format!("{} is different", old[place].name()),
-            None => "several files are different".to_owned(),
-        },
-    ))
+    let blamed = (table.old_used()?).find(|&place| check.blames(expected, place));
+    Err(Error::WrongOld(match blamed {
+        Some(place) => format!("{} is different", (job.old.get)(place)?.name()),
+        None => "several files are different".to_owned(),
+    }))
+}
+
+/// Where a new file's bytes come from.
+enum Source<'a> {
+    Frames,
+    Copy(Data<'a>),
+    Known(Identity),
 }
 
 struct Builder<'a, 'b> {
@@ -185,6 +188,19 @@ struct Builder<'a, 'b> {
 }
 
 impl Builder<'_, '_> {
+    fn file(&mut self, source: Source, mut out: Output) -> Result<Identity> {
+        match source {
+            Source::Frames => self.steps(&mut out, 0)?,
+            Source::Copy(data) => data.copy_to(&mut out, &mut self.buffer)?,
+            Source::Known(identity) => {
+                *out.done += identity.size;
+                return Ok(identity);
+            }
+        }
+        out.flush()?;
+        Ok(Identity::of(&out.hasher))
+    }
+
     /// Follows the layout up to its next `END`.
     fn steps(&mut self, out: &mut dyn Write, depth: usize) -> Result<()> {
         loop {
@@ -209,7 +225,7 @@ impl Builder<'_, '_> {
         let (hasher, done, total) = (blake3::Hasher::new(), &mut 0, size as u64);
         let mut inner = Output {
             out: &mut spool,
-            path: self.scratch.0,
+            path: None,
             hasher,
             done,
             total,
@@ -220,14 +236,10 @@ impl Builder<'_, '_> {
         spool.rewind()?;
         packing.pack(
             &notes(&mut self.plain)?,
-            &mut io::BufReader::new(spool),
+            &mut BufReader::new(spool),
             size,
             out,
         )
-    }
-
-    fn copy(&mut self, data: Data, size: u64, out: &mut dyn Write) -> Result<()> {
-        pour(&mut data.open()?, size, &mut self.buffer, out)
     }
 }
 

@@ -4,7 +4,7 @@ use super::base::Base;
 use crate::error::{Error, Result, sound};
 use crate::format::frame::Frame;
 use crate::format::layout;
-use crate::format::script::{Move, Track, read_spot};
+use crate::format::script::{MAX_LINES_LENGTH, Move, Track, read_spot};
 use std::io::{self, Cursor, Read};
 
 /// Reading gives the plain bytes.
@@ -64,6 +64,9 @@ impl<'a, 'b> Plain<'a, 'b> {
         [self.moves, self.spots, self.mends, self.literals] =
             [frame.moves, frame.spots, frame.mends, frame.literals].map(Cursor::new);
         self.literals.set_position(primer as u64);
+        if let Some(kept) = &self.base.literals {
+            kept.add(rest(&self.literals))?;
+        }
         self.track = Track::default();
         Ok(())
     }
@@ -75,6 +78,9 @@ impl<'a, 'b> Plain<'a, 'b> {
             }
             self.current = self.track.read(&mut self.moves)?;
             self.spot = (0, 0);
+            if self.current.lines > 0 {
+                self.current.length = self.measure_lines()?;
+            }
         }
         if self.current.literals > 0 {
             let count = buffer.len().min(self.current.literals);
@@ -89,6 +95,23 @@ impl<'a, 'b> Plain<'a, 'b> {
         self.current.address += count as u64;
         self.current.length -= count;
         Ok(count)
+    }
+
+    /// The bytes in the current copy, which is of whole lines.
+    fn measure_lines(&self) -> Result<usize> {
+        let (mut left, mut buffer) = (self.current.lines, [0; 64]);
+        let mut length = 0;
+        while length < MAX_LINES_LENGTH {
+            let address = self.current.address.saturating_add(length as u64);
+            let count = self.base.read_some(address, &mut buffer)?;
+            for &byte in &buffer[..count] {
+                (length, left) = (length + 1, left - usize::from(byte == b'\n'));
+                if left == 0 {
+                    return Ok(length);
+                }
+            }
+        }
+        Err(Error::Damaged)
     }
 
     fn mend(&mut self, mut copy: &mut [u8]) -> Result<()> {

@@ -9,16 +9,22 @@
 //! that makes their plain bytes from the base. The CRC covers all that is before it, so that a
 //! client can tell a damaged patch from a wrong old file or an encoder of its own that differs.
 
+pub mod columns;
 pub mod envelope;
 pub mod frame;
 mod mixer;
+pub mod moves;
 pub mod script;
 pub mod section;
 pub mod table;
+mod tally;
 
 use crate::data::Identity;
 
 pub const MAGIC: &[u8; 4] = b"HWPF";
+
+/// The address from which the frames' literals lie, in a patch that keeps them.
+pub const KEPT_LITERALS: u64 = 1 << 48;
 
 /// How deep streams may lie within streams.
 pub const MAX_DEPTH: usize = 6;
@@ -66,12 +72,18 @@ impl OldCheck {
 }
 
 /// The hash of the new files' hashes.
-pub fn new_hash(files: &[Identity]) -> [u8; 16] {
-    let mut hasher = blake3::Hasher::new();
-    for file in files {
-        hasher.update(file.hash.as_bytes());
+#[derive(Default)]
+pub struct NewHash(blake3::Hasher);
+
+impl NewHash {
+    pub fn add(&mut self, file: &Identity) {
+        self.0.update(file.hash.as_bytes());
     }
-    std::array::from_fn(|at| hasher.finalize().as_bytes()[at])
+
+    pub fn finish(&self) -> [u8; 16] {
+        let hash = self.0.finalize();
+        std::array::from_fn(|at| hash.as_bytes()[at])
+    }
 }
 
 pub fn short(hash: &blake3::Hash) -> u64 {

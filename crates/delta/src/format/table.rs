@@ -4,7 +4,7 @@
 //! old files:number  new files:number  new size:number  origin×new files
 //! count:number  (step in place  gap)×count                      old files in the base
 //! count:number  (step in start  gap  packing  size)×count       streams unpacked into it
-//! checks all:u8
+//! (checks all + 2 × keeps literals):u8
 //! ```
 //!
 //! A gap is the count of unused addresses before an item. The maker indexed more than it ended up
@@ -13,6 +13,7 @@
 use crate::error::{Result, sound};
 use crate::packing::{MAX_STREAM, Packing};
 use crate::wire::{Get, Put, step, stepped};
+use std::io::Read;
 
 #[derive(Default)]
 pub struct Table {
@@ -24,6 +25,27 @@ pub struct Table {
     pub streams: Vec<BaseStream>,
     /// Whether even the old files that nothing is taken from have to be right.
     pub checks_all: bool,
+    /// Whether any move copies from the literals of its own frame or an earlier one.
+    pub keeps_literals: bool,
+}
+
+/// A table as a client reads it. Its lists stay encoded, which takes a tenth of the memory.
+pub struct Written<'a> {
+    pub counts: Counts,
+    pub new_size: u64,
+    /// For [`Counts::origins`].
+    pub origins: &'a [u8],
+    files: (usize, &'a [u8]),
+    streams: (usize, &'a [u8]),
+    pub checks_all: bool,
+    pub keeps_literals: bool,
+}
+
+/// How many files each side has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Counts {
+    pub old: usize,
+    pub new: usize,
 }
 
 /// Where a new file comes from.
@@ -53,22 +75,6 @@ pub struct BaseStream {
 impl Table {
     pub const MAX_SIZE: usize = 4 << 20;
     pub const MAX_STREAMS: usize = 200_000;
-
-    /// The places of the old files that applying reads, ascending.
-    pub fn old_used(&self) -> Vec<usize> {
-        if self.checks_all {
-            return (0..self.old_count).collect();
-        }
-        let mut used: Vec<_> = self.files.iter().map(|file| file.place).collect();
-        for origin in &self.origins {
-            if let Origin::Old(place) = *origin {
-                used.push(place);
-            }
-        }
-        used.sort_unstable();
-        used.dedup();
-        used
-    }
 
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::new();
@@ -104,59 +110,102 @@ impl Table {
             stream.packing.write(&mut out);
             out.size(stream.size);
         }
-        out.push(self.checks_all.into());
+        out.push(u8::from(self.checks_all) + 2 * u8::from(self.keeps_literals));
         out
     }
+}
 
-    /// The counts of old and new files, which a client compares with its own before decoding.
-    pub fn counts(mut bytes: &[u8]) -> Result<[u64; 2]> {
-        Ok([bytes.number()?, bytes.number()?])
-    }
-
-    pub fn decode(mut bytes: &[u8]) -> Result<Table> {
-        let (old_count, new_count) = (bytes.at_most(usize::MAX)?, bytes.number()?);
-        let mut table = Table {
-            old_count,
-            new_size: bytes.number()?,
-            ..Table::default()
-        };
-        let old_place = |next: &mut u64, step| {
-            let place = stepped(*next, step);
-            sound(place < old_count as u64)?;
-            *next = place + 1;
-            Result::<usize>::Ok(place as usize)
-        };
-        let mut next = 0;
-        for place in 0..new_count {
-            table.origins.push(match bytes.number()? {
-                0 => Origin::Built,
-                odd if odd % 2 == 1 => Origin::Old(old_place(&mut next, odd / 2)?),
-                even => {
-                    sound(even / 2 <= place).map(|()| Origin::Twin((place - even / 2) as usize))?
-                }
-            });
-        }
-        let mut next = 0;
-        for _ in 0..bytes.at_most(old_count)? {
-            let place = old_place(&mut next, bytes.number()?)?;
-            table.files.push(BaseFile {
-                place,
-                gap: bytes.number()?,
-            });
-        }
-        let mut start = 0;
-        for _ in 0..bytes.at_most(Self::MAX_STREAMS)? {
-            start = stepped(start, bytes.number()?);
-            let (gap, packing) = (bytes.number()?, Packing::read(&mut bytes)?);
-            table.streams.push(BaseStream {
-                gap,
-                start,
-                packing,
-                size: bytes.at_most(MAX_STREAM)?,
-            });
-        }
-        table.checks_all = bytes.at_most(1)? == 1;
+impl<'a> Written<'a> {
+    pub fn parse(mut bytes: &'a [u8]) -> Result<Self> {
+        let counts = Counts::read(&mut bytes)?;
+        let (new_size, origins) = (bytes.number()?, bytes);
+        counts.origins(&mut bytes).try_for_each(|it| it.map(drop))?;
+        let origins = &origins[..origins.len() - bytes.len()];
+        let files = (bytes.at_most(counts.old)?, bytes);
+        (counts.files(files.0, &mut bytes)).try_for_each(|it| it.map(drop))?;
+        let streams = (bytes.at_most(Table::MAX_STREAMS)?, bytes);
+        read_streams(streams.0, &mut bytes).try_for_each(|it| it.map(drop))?;
+        let flags = bytes.at_most(3)?;
         sound(bytes.is_empty())?;
-        Ok(table)
+        Ok(Written {
+            counts,
+            new_size,
+            origins,
+            files,
+            streams,
+            checks_all: flags & 1 != 0,
+            keeps_literals: flags & 2 != 0,
+        })
     }
+
+    pub fn files(&self) -> impl Iterator<Item = Result<BaseFile>> {
+        self.counts.files(self.files.0, self.files.1)
+    }
+
+    pub fn streams(&self) -> impl Iterator<Item = Result<BaseStream>> {
+        read_streams(self.streams.0, self.streams.1)
+    }
+
+    /// The places of the old files that applying reads, ascending.
+    pub fn old_used(&self) -> Result<impl Iterator<Item = usize> + use<>> {
+        let mut bits = vec![if self.checks_all { !0 } else { 0u8 }; self.counts.old.div_ceil(8)];
+        let mut mark = |place: usize| bits[place / 8] |= 1 << (place % 8);
+        for file in self.files() {
+            mark(file?.place);
+        }
+        for origin in self.counts.origins(self.origins) {
+            if let Origin::Old(place) = origin? {
+                mark(place);
+            }
+        }
+        Ok((0..self.counts.old).filter(move |place| bits[place / 8] >> (place % 8) & 1 == 1))
+    }
+}
+
+impl Counts {
+    /// A client compares these with its own before it parses the rest.
+    pub fn read(table: &mut &[u8]) -> Result<Counts> {
+        let (old, new) = (table.at_most(usize::MAX)?, table.at_most(usize::MAX)?);
+        Ok(Counts { old, new })
+    }
+
+    pub fn origins(self, mut input: impl Read) -> impl Iterator<Item = Result<Origin>> {
+        let mut next = 0;
+        (0..self.new).map(move |place| match input.number()? {
+            0 => Ok(Origin::Built),
+            odd if odd % 2 == 1 => self.old_place(&mut next, odd / 2).map(Origin::Old),
+            even => {
+                sound(even / 2 <= place as u64)?;
+                Ok(Origin::Twin(place - (even / 2) as usize))
+            }
+        })
+    }
+
+    fn files(self, count: usize, mut input: impl Read) -> impl Iterator<Item = Result<BaseFile>> {
+        let mut next = 0;
+        (0..count).map(move |_| {
+            let (place, gap) = (self.old_place(&mut next, input.number()?)?, input.number()?);
+            Ok(BaseFile { place, gap })
+        })
+    }
+
+    fn old_place(self, next: &mut u64, step: u64) -> Result<usize> {
+        let place = stepped(*next, step);
+        sound(place < self.old as u64)?;
+        *next = place + 1;
+        Ok(place as usize)
+    }
+}
+
+fn read_streams(count: usize, mut input: impl Read) -> impl Iterator<Item = Result<BaseStream>> {
+    let mut start = 0;
+    (0..count).map(move |_| {
+        start = stepped(start, input.number()?);
+        Ok(BaseStream {
+            start,
+            gap: input.number()?,
+            packing: Packing::read(&mut input)?,
+            size: input.at_most(MAX_STREAM)?,
+        })
+    })
 }

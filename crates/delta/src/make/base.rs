@@ -12,6 +12,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+#[derive(Default)]
 pub struct Base {
     pub bytes: Vec<u8>,
     /// The files and then the streams, in order of address and with no gaps.
@@ -25,7 +26,7 @@ pub struct Base {
 /// An old file to put in the base.
 pub struct Old<'a> {
     pub place: usize,
-    pub data: Data<'a>,
+    pub data: &'a Data<'a>,
     pub size: usize,
     /// Whether a new file equals it, so that it is only a possible source for others.
     pub kept: bool,
@@ -117,6 +118,15 @@ impl Base {
             base.add(start, streams, old.len());
         }
         Ok(base)
+    }
+
+    /// The contents of each old file that is here, by its place.
+    pub fn files(&self) -> HashMap<usize, &[u8]> {
+        let files = self.items.iter().map_while(|item| match item.kind {
+            Kind::File { place } => Some((place, &self.bytes[item.range.clone()])),
+            Kind::Stream { .. } => None,
+        });
+        files.collect()
     }
 
     pub fn has_stream(&self, packed: &[u8]) -> bool {

@@ -1,9 +1,10 @@
 //! Turns part of a new file into a layout and pieces, looking inside it if that pays.
 
 use super::base::Base;
+use super::estimate::estimate;
 use super::find::{Allowance, Stream};
 use super::matcher::Matcher;
-use super::piece::{MAX_PLAIN, Piece, estimate};
+use super::piece::{MAX_PLAIN, Piece};
 use crate::error::Result;
 use crate::format::layout;
 use crate::wire::Put;
@@ -44,7 +45,8 @@ impl Flattener<'_> {
             pieces.map(|pieces| (pieces, flat.toll))
         };
         let (as_is, opened) = rayon::join(as_is, opened);
-        let (as_is, (opened, toll)) = (as_is?, opened?);
+        let (as_is, (mut opened, toll)) = (as_is?, opened?);
+        opened.iter_mut().for_each(|piece| piece.opened = true);
         let cost = |pieces: &[Piece]| pieces.iter().map(|piece| piece.estimate).sum::<usize>();
         Ok(if cost(&opened) + toll < cost(&as_is) {
             opened

@@ -1,7 +1,9 @@
 //! Gathers pieces into frames and compresses them.
 
 use super::base::Base;
+use super::estimate::estimate;
 use super::piece::{MAX_PLAIN, Piece};
+use crate::Aim;
 use crate::error::Result;
 use crate::format::frame::{self, Frame, MAX_PRIMER, PRIMER_UNIT};
 use crate::format::layout;
@@ -32,20 +34,9 @@ pub fn split(pieces: &[Piece]) -> Vec<&[Piece]> {
 }
 
 /// Writes a frame, and marks what it reads of the base.
-pub fn write(pieces: &[Piece], base: &Base) -> Result<Vec<u8>> {
+pub fn write(pieces: &[Piece], base: &Base, aim: Aim) -> Result<Vec<u8>> {
     let frame = join(pieces, base);
-    let size: usize = frame.sections().iter().map(|section| section.len()).sum();
-    let plain: usize = pieces.iter().map(|piece| piece.plain_size).sum();
-    let mixed = size <= (plain / MIXED_SHARE).clamp(ALWAYS_MIXED, MAX_MIXED - MAX_MIXED_PRIMER);
-    let (method, primer_limit) = if mixed {
-        (Method::Mixed, MAX_MIXED_PRIMER)
-    } else {
-        (
-            Method::Lzma,
-            (frame.literals.len() / 4).clamp(MAX_MIXED_PRIMER, MAX_PRIMER),
-        )
-    };
-
+    let (method, primer_limit) = choose_method(&frame, pieces, aim);
     let sections = frame.sections();
     let methods = sections.map(|section| {
         if is_noise(section) {
@@ -68,25 +59,68 @@ pub fn write(pieces: &[Piece], base: &Base) -> Result<Vec<u8>> {
         .collect();
     ranges.iter().for_each(|range| base.mark(range.clone()));
 
-    let written =
-        sections
-            .into_par_iter()
-            .zip(methods)
-            .enumerate()
-            .map(|(index, (bytes, method))| {
-                section::write(bytes, if index == LITERALS { &primer } else { &[] }, method)
-            });
+    let tabular = pieces.iter().any(|piece| piece.tabular);
+    let each = sections.into_par_iter().zip(methods).enumerate();
+    let written = each.map(|(index, (bytes, method))| match index {
+        MOVES => write_either(bytes, Method::Moves, method),
+        MENDS if tabular => write_either(bytes, Method::Columns, method),
+        LITERALS => section::write(bytes, &primer, method),
+        _ if bytes.len() <= TINY => section::write(bytes, &[], Method::Mixed),
+        _ => section::write(bytes, &[], method),
+    });
     Ok(Frame::join(&written.collect::<Result<Vec<_>>>()?, &ranges))
 }
 
+const MOVES: usize = 1;
+const MENDS: usize = 3;
 const LITERALS: usize = 4;
 /// Mixing runs at about a megabyte a second, so it is for sections that are small outright or
 /// small beside the plain bytes that they make.
 const ALWAYS_MIXED: usize = 512 << 10;
 const MIXED_SHARE: usize = 8;
+/// How many times smaller those, and the primer, have to be when it is time that counts.
+const HASTE: usize = 64;
 const MAX_MIXED_PRIMER: usize = 256 << 10;
-
+/// With more literals than this, a long primer no longer makes up for what the quick LZMA misses.
+const MAX_QUICK: usize = 320 << 10;
+/// A section this small is mixed whatever the others are, unless it has a primer to learn.
+const TINY: usize = 4 << 10;
+const QUICK_PRIMER: usize = 1 << 20;
 const MIN_PRIMED: usize = 96;
+
+/// The method for a frame's sections, and the most primer that it is worth.
+fn choose_method(frame: &Frame, pieces: &[Piece], aim: Aim) -> (Method, usize) {
+    let size: usize = frame.sections().iter().map(|section| section.len()).sum();
+    let plain: usize = pieces.iter().map(|piece| piece.plain_size).sum();
+    // Beside the time that containers take to pack again, mixing adds little.
+    let hasty = aim == Aim::Speed && !pieces.iter().any(|piece| piece.opened);
+    let haste = if hasty { HASTE } else { 1 };
+    let most = (plain / MIXED_SHARE).max(ALWAYS_MIXED) / haste;
+    if size <= most.min(MAX_MIXED - MAX_MIXED_PRIMER) {
+        return (Method::Mixed, MAX_MIXED_PRIMER.min(2 * most));
+    }
+    if hasty && frame.literals.len() <= MAX_QUICK {
+        return (Method::QuickLzma, QUICK_PRIMER);
+    }
+    let primer = (frame.literals.len() / 4).clamp(MAX_MIXED_PRIMER, MAX_PRIMER);
+    (Method::Lzma, primer)
+}
+
+/// Writes a section by its tailored method, or by the general one if that is smaller. The general
+/// one is slow, and on a large section it wins only if a quick trial finds long repeats.
+fn write_either(bytes: &[u8], tailored: Method, general: Method) -> Result<Vec<u8>> {
+    let first = section::write(bytes, &[], tailored)?;
+    if bytes.len() > TINY && estimate(bytes)? > first.len() {
+        return Ok(first);
+    }
+    let general = if bytes.len() <= TINY {
+        Method::Mixed
+    } else {
+        general
+    };
+    let second = section::write(bytes, &[], general)?;
+    Ok(std::cmp::min_by_key(first, second, Vec::len))
+}
 
 fn join(pieces: &[Piece], base: &Base) -> Frame {
     let (mut frame, mut track, mut last) = (Frame::default(), Track::default(), Move::default());
@@ -127,7 +161,7 @@ fn is_noise(section: &[u8]) -> bool {
 
 /// Ascending ranges of the base, `room` bytes at most, that are most like the literals.
 fn choose_primer(pieces: &[Piece], base: &Base, room: usize) -> Vec<Range<usize>> {
-    const BLOCK: usize = 2 * PRIMER_UNIT;
+    const BLOCK: usize = 4 * PRIMER_UNIT;
     /// A block has to save more than it takes to name it.
     const MIN_LIKENESS: usize = 24;
     let mut likeness = BTreeMap::new();

@@ -18,12 +18,55 @@ const CHECK: u32 = (1 << CHECK_BITS) - 1;
 
 impl<const GRAM: usize> Index<GRAM> {
     pub fn new(base: &[u8], stride: usize) -> Self {
+        Self::shared_out(base, stride, 1 << 16)
+    }
+
+    /// Keeps to the calling thread, which therefore takes on no other work while it holds a lock.
+    pub fn alone(base: &[u8], stride: usize) -> Self {
+        Self::shared_out(base, stride, usize::MAX)
+    }
+
+    /// Offers up to `count` addresses at which `bytes` may start, those nearest to `near`.
+    #[inline]
+    pub fn search(&self, bytes: &[u8], near: usize, count: usize, mut offer: impl FnMut(usize)) {
+        if bytes.len() < GRAM {
+            return;
+        }
+        let hash = hash::<GRAM>(bytes);
+        let group = (hash >> self.shift) as usize;
+        let mut samples =
+            &self.samples[self.starts[group] as usize..self.starts[group + 1] as usize];
+        let address = |sample: u32| (sample >> CHECK_BITS) as usize * self.stride;
+        if samples.len() > count {
+            let middle = samples.partition_point(|&sample| address(sample) < near);
+            samples =
+                &samples[middle.saturating_sub(count / 2).min(samples.len() - count)..][..count];
+        }
+        for &sample in samples {
+            if (sample ^ hash) & CHECK == 0 {
+                offer(address(sample));
+            }
+        }
+    }
+
+    /// Brings into the cache what searches for the next `count` positions will read. A search waits
+    /// for memory twice, and these reads all wait at once.
+    #[inline]
+    pub fn warm(&self, bytes: &[u8], count: usize) {
+        let grams = bytes.windows(GRAM).take(count);
+        let starts = grams.map(|gram| self.starts[(hash::<GRAM>(gram) >> self.shift) as usize]);
+        let samples = starts.filter_map(|start| self.samples.get(start as usize));
+        std::hint::black_box(samples.fold(0, |all, sample| all ^ sample));
+    }
+
+    /// Each thread hashes at least `share` samples.
+    fn shared_out(base: &[u8], stride: usize, share: usize) -> Self {
         let count = (base.len() + 1).saturating_sub(GRAM).div_ceil(stride);
-        let each = (0..count).into_par_iter().with_min_len(1 << 16);
+        let each = (0..count).into_par_iter().with_min_len(share);
         let hashes: Vec<u32> = each
             .map(|sample| hash::<GRAM>(&base[sample * stride..]))
             .collect();
-        let bits = (count / 2).max(2).ilog2();
+        let bits = (count / 4).max(2).ilog2();
         let shift = u32::BITS - bits;
         let mut starts = vec![0; (1 << bits) + 1];
 
@@ -51,28 +94,6 @@ impl<const GRAM: usize> Index<GRAM> {
             samples,
             shift,
         }
-    }
-
-    /// Offers up to `count` addresses at which `bytes` may start, those nearest to `near`.
-    #[inline]
-    pub fn search(&self, bytes: &[u8], near: usize, count: usize, mut offer: impl FnMut(usize)) {
-        if bytes.len() < GRAM {
-            return;
-        }
-        let hash = hash::<GRAM>(bytes);
-        let group = (hash >> self.shift) as usize;
-        let mut samples =
-            &self.samples[self.starts[group] as usize..self.starts[group + 1] as usize];
-        let address = |sample: u32| (sample >> CHECK_BITS) as usize * self.stride;
-        if samples.len() > count {
-            let middle = samples.partition_point(|&sample| address(sample) < near);
-            samples =
-                &samples[middle.saturating_sub(count / 2).min(samples.len() - count)..][..count];
-        }
-        samples
-            .iter()
-            .filter(|&sample| (sample ^ hash) & CHECK == 0)
-            .for_each(|&sample| offer(address(sample)));
     }
 }
 

@@ -6,64 +6,68 @@
 //! anchor grows both ways over the bytes that mostly agree, and what is left over is literal.
 
 use super::index::{Index, MAX_SAMPLES};
-use crate::buffers::shared;
+use super::pair::{GLANCE, Pair, Stretch, Style};
 use crate::format::script::{RECENT, promote};
-use std::ops::Range;
+use std::cell::Cell;
+use std::sync::OnceLock;
 
 pub struct Matcher<'a> {
     pub base: &'a [u8],
     long: Index<32>,
     /// Left out for a base so large that its samples would be no denser than the long ones.
     short: Option<Index<8>>,
-}
-
-/// New bytes that mostly equal those `offset` further on in the base.
-#[derive(Clone)]
-pub struct Stretch {
-    pub range: Range<usize>,
-    pub offset: isize,
+    /// Takes the place of `short` for [`Style::Minute`], and is made only if that is asked for.
+    dense: OnceLock<Option<Index<8>>>,
 }
 
 #[derive(Default)]
 pub struct Alignment {
     pub stretches: Vec<Stretch>,
     /// Matches too short to copy, which show where the base is like the literals.
-    pub echoes: Vec<(usize, usize)>,
+    pub echoes: Vec<Stretch>,
 }
 
 const LONG_STRIDE: usize = 16;
-const SHORT_SAMPLES: usize = 1 << 23;
+/// A short index has at most the first count of samples if [`SHORT_STRIDE`] allows it, and at most
+/// the second in any case.
+const SHORT_SAMPLES: [usize; 2] = [1 << 20, 1 << 23];
+/// This finds every match of 12 bytes.
+const SHORT_STRIDE: usize = 5;
+const DENSE_SAMPLES: usize = 1 << 24;
 const MAX_SHORT_STRIDE: usize = 48;
-/// Candidates are compared this far, and only the best any further.
-const GLANCE: usize = 2048;
 const MIN_MATCH: usize = 8;
+/// The most places from an index that one search compares.
+const CANDIDATES: usize = 16;
+/// The positions that the indexes are read ahead for.
+const WARMED: usize = 16;
 /// After this many bytes with no match, the scan speeds up.
 const BARREN: usize = 32 << 10;
-/// In growing a stretch, a byte that agrees scores one and one that differs loses this.
-const MISMATCH: isize = 2;
-/// A stretch ends where its score was highest, once the score has fallen this far.
-const GIVE_UP: isize = 32;
-/// The score for which it is worth taking up the same offset again.
-const RESUME: isize = 12;
-
 impl<'a> Matcher<'a> {
     pub fn new(base: &'a [u8]) -> Self {
         // Odd strides sample every alignment of data that is made of words.
-        let stride = base.len().div_ceil(SHORT_SAMPLES) | 1;
+        let [sparse, least] = SHORT_SAMPLES.map(|samples| base.len().div_ceil(samples));
+        let stride = sparse.min(SHORT_STRIDE).max(least) | 1;
         let (long, short) = rayon::join(
             || Index::new(base, base.len().div_ceil(MAX_SAMPLES).max(LONG_STRIDE) | 1),
             || (stride <= MAX_SHORT_STRIDE).then(|| Index::new(base, stride)),
         );
-        Matcher { base, long, short }
+        Matcher {
+            base,
+            long,
+            short,
+            dense: OnceLock::new(),
+        }
     }
 
     /// `hint` is the address that the first byte most likely comes from, and `literal_bits` about
     /// what a byte costs if it is not copied.
-    pub fn align(&self, new: &[u8], hint: usize, literal_bits: usize) -> Alignment {
+    pub fn align(&self, new: &[u8], hint: usize, literal_bits: usize, style: Style) -> Alignment {
         let pair = Pair {
             base: self.base,
             new,
             literal_bits,
+            style,
+            short: self.short_for(style),
         };
         let mut alignment = Alignment::default();
         let anchors = self.anchors(pair, hint as isize, &mut alignment.echoes);
@@ -75,24 +79,48 @@ impl<'a> Matcher<'a> {
             let start = pair.grow_back(anchor, stretches);
             pair.grow_on(anchor, start, end, stretches);
         }
+        if style != Style::Wary {
+            (1..stretches.len())
+                .for_each(|next| pair.meet_at_line(&mut stretches[next - 1..=next]));
+        }
         alignment
     }
 
+    fn short_for(&self, style: Style) -> Option<&Index<8>> {
+        let short = self.short.as_ref()?;
+        let stride = self.base.len().div_ceil(DENSE_SAMPLES) | 1;
+        let dense = || (stride < short.stride).then(|| Index::alone(self.base, stride));
+        match style {
+            Style::Minute => self.dense.get_or_init(dense).as_ref().or(Some(short)),
+            _ => Some(short),
+        }
+    }
+
     /// Exact matches, in order. The first, at the hint, may be empty.
-    fn anchors(&self, pair: Pair, hint: isize, echoes: &mut Vec<(usize, usize)>) -> Vec<Stretch> {
+    fn anchors(&self, pair: Pair, hint: isize, echoes: &mut Vec<Stretch>) -> Vec<Stretch> {
         let mut anchors = vec![Stretch {
             range: 0..0,
             offset: hint,
         }];
         let mut recent = [hint; RECENT];
-        let (mut at, mut matched, mut probes) = (0, 0, 0);
+        let (mut at, mut matched, mut warm, mut probes) = (0, 0, 0, 0);
         while at < pair.new.len() {
             let run = pair.run(at, recent[0], usize::MAX);
             at += run;
             if run >= MIN_MATCH {
                 matched = at;
             }
-            if let Some(found) = self.longest(pair, at, &recent) {
+            if at >= warm && probes > 0 {
+                warm = at + WARMED;
+                self.long.warm(&pair.new[at..], WARMED);
+                (pair.short.iter()).for_each(|short| short.warm(&pair.new[at..], WARMED));
+            }
+            // Within an echo, short matches are more of the same once each sample has had its turn.
+            let stride = pair.short.map_or(0, |short| short.stride);
+            let fresh = (echoes.last()).is_none_or(|echo| {
+                at < echo.range.start + stride || echo.range.end < at + MIN_MATCH
+            });
+            if let Some(found) = self.longest(pair, at, &recent, fresh) {
                 let floor = anchors[anchors.len() - 1].range.start;
                 let start = at - pair.run_back(at, found.offset, (at - floor).min(GLANCE));
                 let found = Stretch {
@@ -101,15 +129,15 @@ impl<'a> Matcher<'a> {
                 };
                 if pair.pays(&found, &recent) {
                     promote(&mut recent, found.offset);
-                    (at, matched) = (found.range.end, found.range.end);
+                    (at, matched, probes) = (found.range.end, found.range.end, 0);
                     pair.anchor(&mut anchors, found);
                     continue;
                 }
-                if echoes
-                    .last()
-                    .is_none_or(|&(last, _)| last + MIN_MATCH <= at)
-                {
-                    echoes.push((at, at.wrapping_add_signed(found.offset)));
+                if fresh && (echoes.last()).is_none_or(|echo| echo.range.end < found.range.end) {
+                    echoes.push(Stretch {
+                        range: at..found.range.end,
+                        ..found
+                    });
                 }
             }
             // A stride's worth of probes in a row meets a sample of any long match.
@@ -125,176 +153,52 @@ impl<'a> Matcher<'a> {
         anchors
     }
 
-    fn longest(&self, pair: Pair, at: usize, recent: &[isize; RECENT]) -> Option<Stretch> {
-        let (bytes, near) = (&pair.new[at..], at.saturating_add_signed(recent[0]));
-        let mut best = (0, 0, 0);
-        let mut offer = |offset: isize| {
+    /// The match from `at` that is worth most. Unless `short`, it may miss those under 32 bytes.
+    fn longest(
+        &self,
+        pair: Pair,
+        at: usize,
+        recent: &[isize; RECENT],
+        short: bool,
+    ) -> Option<Stretch> {
+        let best = Cell::new((0, 0, 0));
+        let offer = |offset: isize| {
             let length = pair.run(at, offset, GLANCE);
             if length >= MIN_MATCH {
-                let worth = (length * pair.literal_bits) as isize - price(offset, recent) as isize;
-                if best.1 == 0 || worth > best.0 {
-                    best = (worth, length, offset);
+                let price = pair.style.price(offset, recent);
+                let worth = (length * pair.literal_bits) as isize - price as isize;
+                if best.get().1 == 0 || worth > best.get().0 {
+                    best.set((worth, length, offset));
                 }
             }
         };
+        let near = at.saturating_add_signed(recent[0]);
+        let search_short = |from: usize| {
+            let offer = |address| offer(address as isize - from as isize);
+            (pair.short.iter())
+                .for_each(|it| it.search(&pair.new[from..], near, CANDIDATES, offer));
+        };
         recent[1..].iter().for_each(|&offset| offer(offset));
-        self.long.search(bytes, near, 16, |address| {
-            offer(address as isize - at as isize)
-        });
-        if let Some(short) = &self.short {
-            short.search(bytes, near, 16, |address| {
+        self.long
+            .search(&pair.new[at..], near, CANDIDATES, |address| {
                 offer(address as isize - at as isize)
             });
+        if short {
+            search_short(at);
         }
-        let (_, length, offset) = best;
+        // Many places share a line's first bytes, but a longer match has to share its next one too.
+        let mut tried = 0;
+        while pair.style != Style::Wary && (tried + 1..GLANCE).contains(&best.get().1) {
+            tried = best.get().1;
+            let last = tried + 1 - MIN_MATCH;
+            [last, last.div_ceil(2)]
+                .into_iter()
+                .for_each(|skipped| search_short(at + skipped));
+        }
+        let (_, length, offset) = best.get();
         (length > 0).then(|| Stretch {
             range: at..at + pair.run(at, offset, usize::MAX),
             offset,
         })
-    }
-}
-
-/// What a move to `offset` is charged, in bits. That is well above what it takes to store, because
-/// a short copy also robs the literals' compressor of context, and it often finds the match itself.
-fn price(offset: isize, recent: &[isize; RECENT]) -> usize {
-    const MOVE: usize = 16;
-    const PER_DOUBLING: usize = 6;
-    match recent.contains(&offset) {
-        true => MOVE,
-        false => MOVE + PER_DOUBLING * (offset.abs_diff(recent[0]) + 1).ilog2() as usize,
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Pair<'a> {
-    base: &'a [u8],
-    new: &'a [u8],
-    literal_bits: usize,
-}
-
-impl Pair<'_> {
-    #[inline]
-    fn old(self, at: usize, offset: isize) -> Option<u8> {
-        self.base.get(at.wrapping_add_signed(offset)).copied()
-    }
-
-    #[inline]
-    fn agrees(self, at: usize, offset: isize) -> bool {
-        self.old(at, offset) == Some(self.new[at])
-    }
-
-    #[inline]
-    fn run(self, at: usize, offset: isize, limit: usize) -> usize {
-        let (new, old) = (
-            &self.new[at..],
-            self.base.get(at.wrapping_add_signed(offset)..),
-        );
-        shared(&new[..limit.min(new.len())], old.unwrap_or_default())
-    }
-
-    fn run_back(self, end: usize, offset: isize, limit: usize) -> usize {
-        (end - limit..end)
-            .rev()
-            .take_while(|&at| self.agrees(at, offset))
-            .count()
-    }
-
-    fn differences(self, range: Range<usize>, offset: isize) -> usize {
-        range.filter(|&at| !self.agrees(at, offset)).count()
-    }
-
-    /// Whether `found` saves more than it costs. A byte that repeats a neighbour saves little,
-    /// since it would compress to almost nothing as a literal.
-    fn pays(self, found: &Stretch, recent: &[isize; RECENT]) -> bool {
-        const FULL: usize = 8;
-        let (mut saved, cost) = (0, FULL * price(found.offset, recent));
-        found
-            .range
-            .clone()
-            .filter(|&at| !self.agrees(at, recent[0]))
-            .any(|at| {
-                let dull = at >= 4
-                    && (self.new[at] == self.new[at - 1] || self.new[at] == self.new[at - 4]);
-                saved += self.literal_bits * if dull { 1 } else { FULL };
-                saved > cost
-            })
-    }
-
-    /// Adds an anchor, in place of any before it that its own offset would cover as well.
-    fn anchor(self, anchors: &mut Vec<Stretch>, mut found: Stretch) {
-        const SLACK: usize = 1;
-        while let [_, .., last] = &anchors[..] {
-            let between = last.range.start..found.range.start;
-            let covered = between.len() <= GLANCE
-                && self.old(between.start, found.offset).is_some()
-                && self.differences(between.clone(), found.offset) <= SLACK;
-            if !covered {
-                break;
-            }
-            found.range.start = between.start;
-            anchors.pop();
-        }
-        anchors.push(found);
-    }
-
-    /// Where an anchor's stretch should start. Earlier stretches give way where it is the better.
-    fn grow_back(self, anchor: &Stretch, stretches: &mut Vec<Stretch>) -> usize {
-        let (mut start, mut score, mut best) = (anchor.range.start, 0, 0);
-        let (mut rivals, mut lowest) = (stretches.iter().rev().peekable(), 0);
-        for at in (0..anchor.range.start).rev() {
-            while rivals.next_if(|rival| rival.range.start > at).is_some() {}
-            let rival = rivals.peek().filter(|rival| rival.range.contains(&at));
-            let worth = |offset| {
-                if self.agrees(at, offset) {
-                    1
-                } else {
-                    -MISMATCH
-                }
-            };
-            score += worth(anchor.offset) - rival.map_or(0, |rival| worth(rival.offset));
-            lowest = if score > best { 0 } else { lowest + 1 };
-            if self.old(at, anchor.offset).is_none() || score < best - GIVE_UP || lowest > GLANCE {
-                break;
-            }
-            if score > best {
-                (start, best) = (at, score);
-            }
-        }
-        while stretches.pop_if(|last| last.range.start >= start).is_some() {}
-        if let Some(last) = stretches.last_mut() {
-            last.range.end = last.range.end.min(start);
-        }
-        start
-    }
-
-    /// Adds the stretches of `start..end` that mostly agree at an anchor's offset.
-    fn grow_on(self, anchor: &Stretch, mut start: usize, end: usize, stretches: &mut Vec<Stretch>) {
-        let offset = anchor.offset;
-        let end = end.min(self.base.len().saturating_add_signed(-offset));
-        let mut at = anchor.range.end.min(end).max(start);
-        let (mut score, mut best, mut best_end) = (0, 0, at);
-        if at > start {
-            (score, best) = (GIVE_UP, GIVE_UP);
-        }
-        loop {
-            let run = self.run(at, offset, end.saturating_sub(at));
-            (at, score) = (at + run, score + run as isize);
-            if score > best {
-                (best, best_end) = (score, at);
-            }
-            (at, score) = (at + 1, score - MISMATCH);
-            if at >= end || score < (best - GIVE_UP).max(0) {
-                if best >= RESUME {
-                    stretches.push(Stretch {
-                        range: start..best_end,
-                        offset,
-                    });
-                }
-                if at >= end {
-                    return;
-                }
-                (start, score, best) = (at, 0, 0);
-            }
-        }
     }
 }

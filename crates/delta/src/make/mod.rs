@@ -5,22 +5,26 @@
 //! are then read a batch at a time, flattened, matched against the base and written as frames.
 
 mod base;
+mod estimate;
 mod find;
 mod flatten;
 mod frames;
 mod index;
 mod matcher;
+mod pair;
 mod piece;
 mod plan;
+mod repeats;
 
-use crate::apply::{self, Scratch, Target};
-use crate::data::Data;
+use crate::apply::{self, Target};
+use crate::data::{Data, List};
 use crate::error::{Error, Result};
 use crate::format::section::{self, Method};
-use crate::format::table::Table;
-use crate::format::{MAGIC, OldCheck, envelope, layout, new_hash};
+use crate::format::table::{Origin, Table, Written};
+use crate::format::{MAGIC, NewHash, OldCheck, envelope, layout};
+use crate::scratch::Scratch;
 use crate::wire::Put;
-use crate::{Progress, Report};
+use crate::{Aim, Progress, Report};
 use base::Base;
 use find::Allowance;
 use flatten::{Flattener, Hint};
@@ -28,10 +32,10 @@ use matcher::Matcher;
 use piece::Piece;
 use plan::{Part, Plan};
 use rayon::prelude::*;
-use std::io::{self, Seek, Write};
+use repeats::Repeats;
+use std::io::{self, Read, Seek, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-#[derive(Clone, Copy)]
 pub struct Named<'a> {
     pub name: &'a str,
     pub data: Data<'a>,
@@ -44,15 +48,21 @@ pub enum Checks {
     Used,
 }
 
+pub struct Made {
+    pub report: Report,
+    /// The size of each new file.
+    pub sizes: Vec<u64>,
+}
+
 /// Writes to `out` only a patch that has been applied and gave the new files.
 pub fn diff(
     old: &[Named],
     new: &[Named],
-    checks: Checks,
+    (checks, aim): (Checks, Aim),
     out: &mut dyn Write,
     scratch: Scratch,
     progress: Progress,
-) -> Result<Report> {
+) -> Result<Made> {
     let plan = Plan::new(old, new)?;
     let meter = Meter {
         done: AtomicU64::new(0),
@@ -68,38 +78,44 @@ pub fn diff(
         ..Table::default()
     };
     let (mut body, mut costs) = (scratch.file(), vec![0; new.len()]);
-    let parts = plan.parts(new)?;
-    if !parts.is_empty() {
-        let base = Base::load(&plan.base(old, new), plan.spare())?;
+    let mut base = Base::default();
+    if plan.origins.contains(&Origin::Built) {
+        let (parts, loaded) = rayon::join(
+            || plan.parts(new),
+            || Base::load(&plan.base(old, new), plan.spare()),
+        );
+        base = loaded?;
         let hints = plan::namesakes(old, new, |place| base.hints.get(&place).copied());
         let flattener = Flattener {
             base: &base,
             matcher: Matcher::new(&base.bytes),
             allowance: Allowance::new(),
         };
-        Writer {
+        let writer = Writer {
             new,
+            aim,
             hints,
             flattener,
             meter: &meter,
-        }
-        .write(&parts, &mut body, &mut costs)?;
+        };
+        let mut repeats = Repeats::new(scratch);
+        writer.write(&parts?, &mut repeats, &mut body, &mut costs)?;
+        table.keeps_literals = repeats.found;
         base.fill(&mut table);
     }
 
-    let old_used = table.old_used();
-    let mut check = OldCheck::default();
-    old_used
-        .iter()
-        .for_each(|&place| check.add(place, &plan.old[place]));
     let table = table.encode();
     if table.len() > Table::MAX_SIZE {
         return Err(Error::TooManyFiles);
     }
+    let old_used: Vec<_> = Written::parse(&table)?.old_used()?.collect();
+    let (mut check, mut hash) = (OldCheck::default(), NewHash::default());
+    (old_used.iter()).for_each(|&place| check.add(place, &plan.old[place]));
+    plan.new.iter().for_each(|file| hash.add(file));
     let mut patch = scratch.file();
     let size = envelope::seal(MAGIC, &mut patch, |patch| {
         patch.write_all(check.0.map(u64::to_le_bytes).as_flattened())?;
-        patch.write_all(&new_hash(&plan.new))?;
+        patch.write_all(&hash.finish())?;
         patch.write_all(&section::write(&table, &[], Method::Mixed)?)?;
         body.rewind()?;
         Ok(io::copy(&mut body, patch).map(drop)?)
@@ -107,33 +123,46 @@ pub fn diff(
     drop(body);
 
     patch.rewind()?;
-    let old: Vec<_> = old.iter().map(|file| file.data).collect();
-    let share = meter.total / STAGES;
+    prove(&mut patch, &plan, &base, scratch, &meter)?;
+    patch.rewind()?;
+    io::copy(&mut patch, out)?;
+    Ok(Made {
+        report: Report {
+            size,
+            costs,
+            old_used,
+        },
+        sizes: plan.new.iter().map(|file| file.size).collect(),
+    })
+}
+
+/// Applies a patch as a client would, to the old files as they were loaded.
+fn prove(
+    patch: &mut dyn Read,
+    plan: &Plan,
+    base: &Base,
+    scratch: Scratch,
+    meter: &Meter,
+) -> Result<()> {
+    let (files, share) = (base.files(), meter.total / STAGES);
+    let old = |place| (files.get(&place).copied().map(Data::Bytes)).ok_or(Error::Damaged);
     let progress = &|done, total: u64| {
-        progress(
-            meter.total - share + (done as f64 / total.max(1) as f64 * share as f64) as u64,
-            meter.total,
-        );
+        let done = (done as f64 / total.max(1) as f64 * share as f64) as u64;
+        (meter.progress)(meter.total - share + done, meter.total);
     };
     let job = apply::Job {
-        old: &old,
+        old: List::new(plan.old.len(), &old),
         target: Target::Proof {
             old: &plan.old,
-            new: new.len(),
+            new: plan.new.len(),
         },
         scratch,
         max_size: u64::MAX,
         progress,
     };
-    apply::apply(&mut patch, job).map_err(|error| Error::Unproven(error.into()))?;
+    apply::apply(patch, job).map_err(|error| Error::Unproven(error.into()))?;
     progress(1, 1);
-    patch.rewind()?;
-    io::copy(&mut patch, out)?;
-    Ok(Report {
-        size,
-        costs,
-        old_used,
-    })
+    Ok(())
 }
 
 /// Each new byte is matched, compressed and proved.
@@ -160,13 +189,20 @@ impl Meter<'_> {
 
 struct Writer<'a> {
     new: &'a [Named<'a>],
+    aim: Aim,
     hints: Vec<Option<Hint>>,
     flattener: Flattener<'a>,
     meter: &'a Meter<'a>,
 }
 
 impl Writer<'_> {
-    fn write(&self, mut parts: &[Part], out: &mut dyn Write, costs: &mut [u64]) -> Result<()> {
+    fn write(
+        &self,
+        mut parts: &[Part],
+        repeats: &mut Repeats,
+        out: &mut dyn Write,
+        costs: &mut [u64],
+    ) -> Result<()> {
         while !parts.is_empty() {
             let (mut pieces, before) = (Vec::new(), parts);
             while !parts.is_empty() && pieces.iter().map(Piece::size).sum::<usize>() < HELD {
@@ -175,10 +211,13 @@ impl Writer<'_> {
                     .map(|part| self.pieces(part));
                 pieces.extend(batch.collect::<Result<Vec<_>>>()?.into_iter().flatten());
             }
+            pieces
+                .iter_mut()
+                .try_for_each(|piece| repeats.replace(piece))?;
             let frames = frames::split(&pieces);
             let written = frames
                 .par_iter()
-                .map(|pieces| frames::write(pieces, self.flattener.base));
+                .map(|pieces| frames::write(pieces, self.flattener.base, self.aim));
             for (frame, pieces) in written.collect::<Result<Vec<_>>>()?.iter().zip(frames) {
                 out.write_all(frame)?;
                 share_out(frame.len() as u64, pieces, costs);

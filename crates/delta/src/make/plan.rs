@@ -2,7 +2,7 @@
 
 use super::base::Old;
 use super::{Named, find};
-use crate::data::Identity;
+use crate::data::{Data, Identity};
 use crate::error::Result;
 use crate::format::table::Origin;
 use rayon::prelude::*;
@@ -22,10 +22,10 @@ pub struct Part {
     pub last: bool,
 }
 
-/// A larger file is read in parts, unless it is one container.
-const MAX_WHOLE: u64 = 64 << 20;
+/// A larger file is read in parts, which are cut between its containers.
+const MAX_WHOLE: usize = 64 << 20;
 /// Small enough that allocators reuse the memory and do not map it afresh.
-const PART: u64 = 24 << 20;
+const PART: usize = 24 << 20;
 
 impl Plan {
     pub fn new(old: &[Named], new: &[Named]) -> Result<Plan> {
@@ -71,7 +71,7 @@ impl Plan {
     }
 
     /// The old files that changed or went, then as many others as there is room for.
-    pub fn base<'a>(&self, old: &[Named<'a>], new: &[Named]) -> Vec<Old<'a>> {
+    pub fn base<'a>(&self, old: &'a [Named<'a>], new: &[Named]) -> Vec<Old<'a>> {
         let (survivors, mut seen): (HashSet<_>, HashSet<_>) =
             (self.new.iter().collect(), HashSet::new());
         let distinct = self
@@ -82,7 +82,7 @@ impl Plan {
         let mut files: Vec<_> = distinct
             .map(|(place, file)| Old {
                 place,
-                data: old[place].data,
+                data: &old[place].data,
                 size: file.size as usize,
                 kept: survivors.contains(file),
             })
@@ -106,24 +106,27 @@ impl Plan {
     }
 
     pub fn parts(&self, new: &[Named]) -> Result<Vec<Part>> {
-        let mut parts = Vec::new();
+        let (mut parts, mut window) = (Vec::new(), Vec::new());
         for file in self.built() {
-            let size = self.new[file].size;
-            let mut head = [0; 8];
-            if size > MAX_WHOLE {
-                new[file].data.read_at(0, &mut head)?;
+            let (whole, mut offset) = (self.new[file].size, 0);
+            loop {
+                let rest = (whole - offset) as usize;
+                let size = match whole <= MAX_WHOLE as u64 || rest <= PART {
+                    true => rest,
+                    false => part_size(&new[file].data, offset, rest, &mut window)?,
+                };
+                let last = size == rest;
+                parts.push(Part {
+                    file,
+                    offset,
+                    size,
+                    last,
+                });
+                offset += size as u64;
+                if last {
+                    break;
+                }
             }
-            let step = if size <= MAX_WHOLE || find::starts_container(&head) {
-                size.max(1)
-            } else {
-                PART
-            };
-            parts.extend((0..size.max(1)).step_by(step as usize).map(|offset| Part {
-                file,
-                offset,
-                size: step.min(size - offset) as usize,
-                last: offset + step >= size,
-            }));
         }
         Ok(parts)
     }
@@ -153,6 +156,19 @@ pub fn namesakes<T: Copy>(
             .copied()
     };
     new.iter().map(|file| find(file.name)).collect()
+}
+
+/// The size of the part at `offset`, from where the file has `rest` bytes.
+fn part_size(file: &Data, offset: u64, rest: usize, window: &mut Vec<u8>) -> Result<usize> {
+    let mut wanted = PART + find::MAX_HEADER;
+    loop {
+        window.resize(wanted.min(rest), 0);
+        file.read_at(offset, window)?;
+        match find::clear_cut(window, PART, rest) {
+            Ok(size) => return Ok(size),
+            Err(needed) => wanted = needed.max(2 * window.len()),
+        }
+    }
 }
 
 fn without_hashes(name: &str) -> String {

@@ -1,27 +1,22 @@
 //! Patches between paths: two files, or two folders with their names.
-//!
-//! ```text
-//! "HWPD"  version:u8  old entries:number  sum of their names' hashes:u64le
-//!         length:number  patch from the old listing to the new
-//!         length:number  patch of the files  CRC-32:u32le
-//! ```
 
+mod folder;
 mod listing;
+mod modes;
+mod staging;
 
-use crate::Progress;
-use crate::apply::{self, Scratch, Target};
-use crate::data::Data;
+use crate::apply::{self, Job, Target};
+use crate::data::{Data, List};
 use crate::error::{Error, Result};
-use crate::format::{self, envelope};
+use crate::format;
 use crate::make::{self, Checks, Named};
-use crate::wire::{Get, Put};
-use listing::{
-    Entry, FILE, MAX_LISTING, check_names, file_paths, kind_of, list, listing, make_folders, parse,
-    set_executable, sum_of_names, unsupported,
-};
+use crate::{Aim, Progress};
+use listing::Listing;
+use modes::{Forebears, inherit, is_executable};
+use staging::Staging;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
 
 /// What [`diff_paths`] wrote.
 #[derive(Debug)]
@@ -53,6 +48,17 @@ pub struct Options<'a> {
 
 /// Writes a proven patch between two files or two folders.
 pub fn diff_paths(old: &Path, new: &Path, patch: &Path, progress: Progress) -> Result<Summary> {
+    diff_paths_for(Aim::Size, old, new, patch, progress)
+}
+
+/// [`diff_paths`] with a choice of aim.
+pub fn diff_paths_for(
+    aim: Aim,
+    old: &Path,
+    new: &Path,
+    patch: &Path,
+    progress: Progress,
+) -> Result<Summary> {
     let folders = is_folder(old)?;
     if is_folder(new)? != folders {
         return Err(unsupported(
@@ -60,233 +66,158 @@ pub fn diff_paths(old: &Path, new: &Path, patch: &Path, progress: Progress) -> R
             "the old and the new must both be files or both be folders",
         ));
     }
-    let list = |root: &Path| match folders {
-        true => list(root),
-        false => Ok(vec![Entry {
-            name: root
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
-            kind: FILE,
-        }]),
+    let staging = Staging::beside(patch, false)?;
+    let listings = match folders {
+        true => Some([Listing::of(old)?, Listing::of(new)?]),
+        false => None,
     };
-    let (old_entries, new_entries) = (list(old)?, list(new)?);
-    let paths = |root: &Path, entries| {
-        if folders {
-            file_paths(root, entries)
-        } else {
-            vec![root.to_owned()]
-        }
-    };
-    let (old_paths, new_paths) = (
-        paths(old, old_entries.clone()),
-        paths(new, new_entries.clone()),
-    );
-    let (old_files, new_files) = (
-        named(&old_entries, &old_paths),
-        named(&new_entries, &new_paths),
-    );
-
-    let staging = Staging::beside(patch)?;
-    let mut out = BufWriter::new(File::create(staging.made()).map_err(Error::at(patch))?);
-    let mut costs = Vec::new();
-    let mut files = |out: &mut dyn Write| -> Result<u64> {
-        let report = make::diff(
-            &old_files,
-            &new_files,
-            Checks::All,
-            out,
-            Scratch(Some(staging.0.path())),
-            progress,
-        )?;
-        costs = report.costs;
-        Ok(report.size)
-    };
-    let size = match folders {
-        false => files(&mut out)?,
-        true => envelope::seal(MAGIC, &mut out, |out| {
-            let names = listing(&new_entries, true);
-            if names.len() > MAX_LISTING {
-                return Err(unsupported(
-                    new,
-                    "its paths add up to more than 16 MiB; patch its folders apart",
-                ));
-            }
-            let mut head = Vec::new();
-            head.size(old_entries.len());
-            head.extend(sum_of_names(&old_entries).to_le_bytes());
-            head.counted(&crate::diff(&listing(&old_entries, false), &names)?);
-            let mut body = Scratch(Some(staging.0.path())).file();
-            head.number(files(&mut body)?);
-            body.rewind()?;
-            Ok(io::copy(&mut head.chain(body), out).map(drop)?)
-        })?,
-    };
-    out.flush().map_err(Error::at(patch))?;
-    drop(out);
-
-    let mut files = Vec::new();
-    for ((file, path), cost) in new_files
-        .iter()
-        .zip(&new_paths)
-        .zip(costs)
-        .filter(|(_, cost)| *cost > 0)
-    {
-        let size = fs::metadata(path).map_err(Error::at(path))?.len();
-        files.push(Cost {
-            name: file.name.to_owned(),
-            cost,
-            size,
-        });
-    }
-    files.sort_by_key(|file| std::cmp::Reverse(file.cost));
-    fs::rename(staging.made(), patch).map_err(Error::at(patch))?;
-    Ok(Summary { size, files })
+    let summary = write_patch([old, new], listings.as_ref(), &staging, aim, progress)
+        .map_err(|error| staging.explain(error, patch))?;
+    staging.finish()?;
+    Ok(summary)
 }
 
 /// Applies a patch from [`diff_paths`]. `new` is touched only once all of it is made and checked.
 pub fn apply_paths(old: &Path, patch: &Path, new: &Path, options: Options) -> Result<()> {
-    let mut input = File::open(patch).map_err(Error::at(patch))?;
+    let mut input = Patch(File::open(patch).map_err(Error::at(patch))?, patch);
     let mut magic = Vec::new();
-    (&input)
-        .take(4)
-        .read_to_end(&mut magic)
-        .and_then(|_| input.rewind())
-        .map_err(Error::at(patch))?;
+    (input.by_ref().take(format::MAGIC.len() as u64)).read_to_end(&mut magic)?;
     let folders = is_folder(old)?;
-    if magic == if folders { format::MAGIC } else { MAGIC } {
-        let (is, wanted) = if folders {
-            ("folder", "file")
-        } else {
-            ("file", "folder")
-        };
-        return Err(Error::WrongOld(format!(
-            "{} is a {is}, and the patch is for a {wanted}",
+    let (is, other, others_magic) = match folders {
+        true => ("folder", "file", format::MAGIC),
+        false => ("file", "folder", folder::MAGIC),
+    };
+    if magic == others_magic {
+        let text = format!(
+            "{} is a {is}, and the patch is for a {other}",
             old.display()
-        )));
+        );
+        return Err(Error::WrongOld(text));
     }
+    let staging = Staging::beside(new, folders)?;
     let occupied = fs::read_dir(new).is_ok_and(|mut entries| entries.next().is_some());
-    if folders && occupied && !options.replace {
+    if occupied && !options.replace {
         return Err(Error::Occupied(new.to_owned()));
     }
 
-    let staging = Staging::beside(new)?;
-    let (made, replacing) = (staging.made(), occupied || new.is_file());
-    let apply = |patch: &mut dyn Read, old: &[PathBuf], new: &[PathBuf]| -> Result<()> {
-        let old: Vec<_> = old.iter().map(|path| Data::File(path)).collect();
-        let Options {
-            max_size, progress, ..
-        } = options;
-        let scratch = Scratch(Some(staging.0.path()));
-        apply::apply(
-            patch,
-            apply::Job {
-                old: &old,
-                target: Target::Files(new),
-                scratch,
-                max_size,
-                progress,
-            },
-        )?;
-        // What is replaced must not be lost to a power cut before its replacement is on the disk.
-        for path in new.iter().filter(|_| replacing) {
-            let file = File::options().write(true).open(path);
-            file.and_then(|file| file.sync_all())
-                .map_err(Error::at(path))?;
-        }
-        Ok(())
+    let (input, made) = (&mut magic.chain(input), staging.made());
+    let applied = match folders {
+        true => folder::apply(old, input, &staging, options),
+        false => apply_file(old, input, &made, &staging, options).and_then(|()| {
+            let forebears = Forebears {
+                replaced: &staging.destination,
+                old: Some(old),
+            };
+            let executable = is_executable(&fs::metadata(old).map_err(Error::at(old))?);
+            settle(&made, &staging)?;
+            inherit(&made, forebears, executable)
+        }),
     };
-    if !folders {
-        apply(&mut input, &[old.to_owned()], std::slice::from_ref(&made))?;
-        set_executable(&made, kind_of(&fs::metadata(old).map_err(Error::at(old))?))?;
-        return fs::rename(&made, new).map_err(Error::at(new));
-    }
-
-    envelope::open(MAGIC, &mut input, |patch| {
-        let old_entries = list(old)?;
-        check_names(
-            old,
-            &old_entries,
-            patch.number()?,
-            u64::from_le_bytes(patch.array()?),
-        )?;
-        // With many files these lists are most of the memory, so each is dropped once it is used.
-        let old_listing = listing(&old_entries, false);
-        let old_paths = file_paths(old, old_entries);
-        let names = crate::apply_within(
-            &old_listing,
-            &patch.counted(MAX_LISTING)?,
-            MAX_LISTING as u64,
-        )?;
-        drop(old_listing);
-        let entries = parse(&names)?;
-        drop(names);
-        make_folders(&made, &entries)?;
-        let kinds: Vec<_> = entries
-            .iter()
-            .filter(|entry| entry.is_file())
-            .map(|entry| entry.kind)
-            .collect();
-        let new_paths = file_paths(&made, entries);
-        let length = patch.number()?;
-        apply(&mut patch.take(length), &old_paths, &new_paths)?;
-        new_paths
-            .iter()
-            .zip(kinds)
-            .try_for_each(|(path, kind)| set_executable(path, kind))
-    })?;
-    staging.swap_in(new)
+    applied.map_err(|error| staging.explain(error, new))?;
+    staging.finish()
 }
 
-const MAGIC: &[u8; 4] = b"HWPD";
+/// A patch's file, or a pipe, whose errors name it.
+struct Patch<'a>(File, &'a Path);
 
-/// A folder beside a destination, so that what is made in it can be renamed into place.
-struct Staging(tempfile::TempDir);
-
-impl Staging {
-    fn beside(path: &Path) -> Result<Staging> {
-        let parent = std::path::absolute(path)
-            .map_err(Error::at(path))?
-            .with_file_name("");
-        let folder = tempfile::Builder::new()
-            .prefix(".hotwick-")
-            .tempdir_in(&parent);
-        // The error would name the random folder, which means nothing to the user.
-        folder
-            .map(Staging)
-            .map_err(|cause| Error::at(&parent)(cause.kind().into()))
-    }
-
-    fn made(&self) -> PathBuf {
-        self.0.path().join("new")
-    }
-
-    /// Replaces a folder. A rename cannot do that, so the old one steps aside first.
-    fn swap_in(mut self, path: &Path) -> Result<()> {
-        let aside = self.0.path().join("old");
-        let replacing = path.is_dir();
-        if replacing {
-            fs::rename(path, &aside).map_err(Error::at(path))?;
-        }
-        let renamed = fs::rename(self.made(), path).map_err(Error::at(path));
-        if renamed.is_err() && replacing && fs::rename(&aside, path).is_err() {
-            self.0.disable_cleanup(true);
-        }
-        renamed
+impl Read for Patch<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Ok(self.0.read(buffer).map_err(Error::at(self.1))?)
     }
 }
 
+fn write_patch(
+    roots: [&Path; 2],
+    listings: Option<&[Listing; 2]>,
+    staging: &Staging,
+    aim: Aim,
+    progress: Progress,
+) -> Result<Summary> {
+    let only_names = roots.map(|root| root.file_name().unwrap_or_default().to_string_lossy());
+    let [old, new] = [0, 1].map(|side| match listings {
+        Some(listings) => files_in(roots[side], &listings[side]),
+        None => vec![Named {
+            name: &only_names[side],
+            data: Data::File(roots[side].into()),
+        }],
+    });
+    let (made, scratch, mut files) = (staging.made(), staging.scratch(), Vec::new());
+    let mut out = BufWriter::new(File::create(&made)?);
+    let mut write_files = |out: &mut dyn Write| {
+        let made = make::diff(&old, &new, (Checks::All, aim), out, scratch, progress)?;
+        let each = new.iter().zip(made.report.costs).zip(made.sizes);
+        files.extend(each.map(|((file, cost), size)| Cost {
+            name: file.name.to_owned(),
+            cost,
+            size,
+        }));
+        Ok(made.report.size)
+    };
+    let size = match listings {
+        Some(listings) => folder::write(listings, &mut out, scratch, write_files)?,
+        None => write_files(&mut out)?,
+    };
+    out.flush()?;
+    let forebears = Forebears {
+        replaced: &staging.destination,
+        old: None,
+    };
+    inherit(&made, forebears, false)?;
+    files.retain(|file| file.cost > 0);
+    files.sort_by_key(|file| std::cmp::Reverse(file.cost));
+    Ok(Summary { size, files })
+}
+
+fn files_in<'a>(root: &Path, listing: &'a Listing) -> Vec<Named<'a>> {
+    let files = listing.entries().filter(|entry| entry.is_file());
+    let named = files.map(|entry| Named {
+        name: entry.name,
+        data: Data::File(root.join(entry.name).into()),
+    });
+    named.collect()
+}
+
+fn apply_file(
+    old: &Path,
+    patch: &mut dyn Read,
+    new: &Path,
+    staging: &Staging,
+    options: Options,
+) -> Result<()> {
+    let (old, new) = (|_| Ok(Data::File(old.into())), |_| Ok(new.to_owned()));
+    let job = Job {
+        old: List::new(1, &old),
+        target: Target::Files(List::new(1, &new)),
+        scratch: staging.scratch(),
+        max_size: options.max_size,
+        progress: options.progress,
+    };
+    apply::apply(patch, job)
+}
+
+/// What is replaced must not be lost to a power cut before its replacement is on the disk.
+fn settle(made: &Path, staging: &Staging) -> Result<()> {
+    if !staging.replacing {
+        return Ok(());
+    }
+    let file = File::options().write(true).open(made);
+    (file.and_then(|file| file.sync_all())).map_err(Error::at(made))
+}
+
+/// Fails for anything but a folder or a plain file.
 fn is_folder(path: &Path) -> Result<bool> {
-    Ok(fs::metadata(path).map_err(Error::at(path))?.is_dir())
+    match fs::metadata(path).map_err(Error::at(path))? {
+        about if about.is_dir() || about.is_file() => Ok(about.is_dir()),
+        _ => Err(unsupported(
+            path,
+            "it is a pipe, a socket or a device; name a plain file or a folder",
+        )),
+    }
 }
 
-fn named<'a>(entries: &'a [Entry], paths: &'a [PathBuf]) -> Vec<Named<'a>> {
-    let files = entries.iter().filter(|entry| entry.is_file()).zip(paths);
-    files
-        .map(|(entry, path)| Named {
-            name: &entry.name,
-            data: Data::File(path),
-        })
-        .collect()
+fn unsupported(path: &Path, reason: &'static str) -> Error {
+    Error::Unsupported {
+        path: path.to_owned(),
+        reason,
+    }
 }

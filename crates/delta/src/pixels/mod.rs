@@ -73,6 +73,9 @@ pub fn decode(mut stored: &[u8], max_side: u32) -> Result<(u32, u32, Vec<u8>), P
     }
 }
 
+/// A strip's layout, level and length take at most this.
+pub(crate) const MAX_STRIP_HEAD: usize = 6;
+
 const VERSION: u8 = 1;
 const PIXEL: usize = 4;
 const STRIP: usize = 1 << 20;

@@ -219,6 +219,31 @@ fn streams_longer_than_their_windows() {
 }
 
 #[test]
+fn containers_are_opened_wherever_they_lie_in_a_large_file() {
+    const MIB: usize = 1 << 20;
+    let containers = |cut: usize| {
+        let plain = |seed| [&text(seed, 900_000)[cut..], &noise(seed, 400_000)].concat();
+        let rgba = painted(&picture(1, 500, 500, 0x33), &[(2000, cut as u8)]);
+        [
+            Bundle::UNITY_6.of(&plain(1)),
+            gzip(&plain(2), 1),
+            png(&rgba, 500, 8192, false),
+            pixels::encode(500, &rgba, Effort::Quick).unwrap(),
+        ]
+    };
+    let (old, new) = (containers(0), containers(7));
+    let apart = round_trip(&old.concat(), &new.concat());
+    // A large file is read 24 MiB at a time, and each of these starts just before such a cut.
+    let mut large = Vec::new();
+    for container in &new {
+        large.resize(large.len() + 24 * MIB - 100, 0);
+        large.extend(container);
+    }
+    let size = round_trip(&[old.concat(), vec![0; MIB]].concat(), &large);
+    assert!(size < apart + 1000, "{size} and {apart}");
+}
+
+#[test]
 fn a_texture_of_many_strips_costs_only_the_edit() {
     let old = picture(1, 700, 900, 0x11);
     let new = painted(&old, &[(5000, 1), (2_000_000, 16)]);

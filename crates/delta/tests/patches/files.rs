@@ -1,7 +1,9 @@
 //! Patches between lists of files, and large data.
 
 use crate::samples::*;
-use hotwick_delta::{Apply, Input, Report, apply_files, diff, diff_files};
+use hotwick_delta::{
+    Apply, Input, Options, Report, apply_files, apply_paths, diff, diff_files, diff_paths,
+};
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -118,6 +120,47 @@ fn unchanged_files_cost_almost_nothing() {
     let mut new = old.clone();
     new[1000].1 = b"changed";
     assert!(patch_files(&old, &new).size < 110);
+}
+
+#[test]
+fn applying_holds_no_list_of_the_files() {
+    const FILES: u64 = 6000;
+    const EDITED: u64 = 16;
+    /// The old paths take 5 MiB, and are held only while they are sorted.
+    const MOST: u64 = 10 << 20;
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new, made, patch] = ["old", "new", "made", "patch"].map(|it| folder.path().join(it));
+    let deep = vec!["long".repeat(50); 3].join("/");
+    let name = |number: u64| format!("{deep}/{number:0200}");
+    let edited = |number| [noise(number, 64), b"more".to_vec()].concat();
+    for root in [&old, &new] {
+        fs::create_dir_all(root.join(&deep)).unwrap();
+    }
+    // Links are much quicker to make than files.
+    let empty = folder.path().join("empty");
+    fs::write(&empty, "").unwrap();
+    for number in 0..FILES {
+        let [old, new] = [&old, &new].map(|root| root.join(name(number)));
+        let written = match number % EDITED {
+            0 => fs::write(old, noise(number, 64)).and(fs::write(new, edited(number))),
+            _ => fs::hard_link(&empty, old).and(fs::hard_link(&empty, new)),
+        };
+        written.unwrap();
+    }
+    diff_paths(&old, &new, &patch, &|_, _| ()).unwrap();
+    let options = Options {
+        max_size: u64::MAX,
+        replace: false,
+        progress: &|_, _| (),
+    };
+    let held = allocation_counter::measure(|| apply_paths(&old, &patch, &made, options).unwrap());
+    assert!(held.bytes_max < MOST, "{}", held.bytes_max);
+    assert_eq!(
+        fs::read_dir(made.join(&deep)).unwrap().count() as u64,
+        FILES
+    );
+    let last = FILES - EDITED;
+    assert_eq!(fs::read(made.join(name(last))).unwrap(), edited(last));
 }
 
 #[test]

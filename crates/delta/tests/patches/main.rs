@@ -3,5 +3,6 @@
 mod containers;
 mod files;
 mod refusals;
+mod reordered;
 mod samples;
 mod stability;

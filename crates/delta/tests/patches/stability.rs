@@ -5,7 +5,8 @@
 //! 1.2.13 at levels 1, 4, 6 and 9 and with `Z_FILTERED` and `Z_RLE`; a PNG from zlib; AssetBundles
 //! from liblz4 and from both eras of the LZMA SDK's search; and stored textures at each effort.
 //! `version-1-corrected.patch` makes streams that the models do not match exactly, and
-//! `version-1-large.patch` makes enough new text to need an LZMA section.
+//! `version-1-large.patch` makes enough new text to need an LZMA section. The others shuffle
+//! the text's lines, raise two of its columns, and repeat new bytes a mebibyte later.
 
 use crate::samples::{gradients, noise, picture, round_trip};
 use hotwick_delta::apply;
@@ -56,4 +57,19 @@ fn textures_are_stored_as_they_always_were() {
     }
     assert_eq!(layouts.len(), 7, "{layouts:?}");
     assert_eq!(&hasher.finalize().to_hex()[..16], "47bac70c93f1c669");
+}
+
+#[test]
+fn the_built_in_encoders_are_those_that_the_format_names() {
+    assert_eq!(lz4::version(), 11_000);
+    assert_eq!(zstd::zstd_safe::version_number(), 10_600);
+}
+
+#[test]
+fn version_1_patches_of_lines_of_columns_and_of_a_far_repeat_apply() {
+    let lines = include_bytes!("../fixtures/version-1-lines.patch");
+    let columns = include_bytes!("../fixtures/version-1-columns.patch");
+    let repeated = include_bytes!("../fixtures/version-1-repeated.patch");
+    let sizes = [&lines[..], columns, repeated].map(|patch| apply(OLD, patch).unwrap().len());
+    assert_eq!(sizes, [3 * OLD.len(), OLD.len(), 1_049_776]);
 }

@@ -2,7 +2,7 @@
 
 use crate::output::Output;
 use anyhow::ensure;
-use hotwick_delta::{Cost, Summary};
+use hotwick_delta::{Aim, Cost, Summary};
 use indicatif::HumanBytes;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,9 @@ pub struct Args {
     /// Where to write the patch
     #[arg(short, long, value_name = "PATCH")]
     output: PathBuf,
+    /// Take several times longer over uncompressed data, for a patch about a tenth smaller
+    #[arg(long)]
+    smallest: bool,
 }
 
 /// How many files the text report lists. JSON lists them all.
@@ -31,10 +34,12 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         );
     }
     let bar = output.progress("Comparing");
-    let summary = hotwick_delta::diff_paths(&args.old, &args.new, &args.output, &|done, total| {
+    let aim = if args.smallest { Aim::Size } else { Aim::Speed };
+    let progress = &|done, total| {
         bar.set_length(total);
         bar.set_position(done);
-    })?;
+    };
+    let summary = hotwick_delta::diff_paths_for(aim, &args.old, &args.new, &args.output, progress)?;
     drop(bar);
 
     let cost = |file: &Cost| json!({ "file": file.name, "size": file.size, "download": file.cost });

@@ -98,6 +98,25 @@ fn a_file_comes_back_exactly_even_in_place() {
 }
 
 #[test]
+fn smallest_takes_longer_for_a_smaller_patch() {
+    let folder = Folder::new();
+    let lines = |seed| {
+        let numbers = noise(seed, 9000).into_iter().enumerate();
+        let lines = numbers.map(|(at, it)| format!("item_{}.level = {it}\n", at % 61));
+        lines.collect::<String>()
+    };
+    folder.write("old", lines(1));
+    folder.write("new", lines(1) + &lines(2));
+    let [quick, smallest] = ["", "--smallest"].map(|option| {
+        folder.ok(&format!("diff old new -o patch {option}"));
+        folder.ok("apply old patch -o made");
+        assert!(folder.read("made") == folder.read("new"));
+        folder.read("patch").len()
+    });
+    assert!(smallest < quick && quick < 24_000, "{smallest}, {quick}");
+}
+
+#[test]
 fn the_report_lists_the_costliest_files_first() {
     let folder = release();
     let report = folder.json("diff old new -o patch");
@@ -241,31 +260,177 @@ fn bad_paths_are_named() {
         "diff old new/kept.bin -o other",
         &["both be files or both be folders"],
     );
-    refused(&folder, "apply old absent -o made", &["absent"]);
+    for (arguments, message) in [
+        ("apply old absent -o made", "absent: there is no such file"),
+        ("apply old patch -o absent/made", "absent: there is no such"),
+        ("apply old new -o made", "new: it is a folder; name a file"),
+        ("apply old patch -o new/kept.bin", "kept.bin: it is a file"),
+        (
+            "apply old patch -o new/kept.bin/a",
+            "takes a file for a folder",
+        ),
+        (
+            "diff old/levels new/levels -o new/saves",
+            "saves: it names a folder",
+        ),
+        ("diff old new -o other/", "other/: it names a folder"),
+    ] {
+        refused(&folder, arguments, &[message]);
+    }
 }
 
+/// What only Unix has: links, pipes, modes and limits.
 #[cfg(unix)]
-#[test]
-fn programs_stay_executable_and_links_are_refused() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = release();
-    fs::set_permissions(
-        folder.path("new/kept.bin"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
-    folder.ok("diff old new -o patch");
-    folder.ok("apply old patch -o made");
-    let runs = |name| {
-        fs::metadata(folder.path(name))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o100
-            != 0
-    };
-    assert!(runs("made/kept.bin") && !runs("made/empty.txt"));
+mod unix {
+    use super::*;
+    use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, symlink};
+    use std::process::Command;
 
-    symlink("kept.bin", folder.path("new/alias")).unwrap();
-    refused(&folder, "diff old new -o patch", &["alias", "link"]);
+    fn mode(folder: &Folder, name: &str) -> u32 {
+        fs::metadata(folder.path(name)).unwrap().mode() & 0o7777
+    }
+
+    fn set_mode(folder: &Folder, name: &str, mode: u32) {
+        fs::set_permissions(folder.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    /// Runs a script in which `$0` is `hotwick`, and gives its standard error.
+    fn shell(folder: &Folder, script: &str) -> String {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_hotwick")]);
+        let output = command.current_dir(folder.path("")).output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    #[test]
+    fn a_folder_is_patched_in_place_however_it_is_named() {
+        for (old, new) in [
+            ("link", "link"),
+            ("link/", "link/"),
+            ("old/", "old/."),
+            ("old", "link"),
+            ("old/levels/..", "old/levels/.."),
+        ] {
+            let folder = release();
+            symlink("old", folder.path("link")).unwrap();
+            folder.ok(&format!("apply {old} patch -o {new}"));
+            assert!(
+                tree(&folder.path("old")) == tree(&folder.path("new")),
+                "{new}"
+            );
+            assert!(folder.path("link").is_symlink());
+            assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 4);
+        }
+    }
+
+    #[test]
+    fn whoever_works_in_the_patched_folder_sees_the_new_files() {
+        let folder = release();
+        shell(
+            &folder,
+            "cd old && $0 apply . ../patch -o . && cp -R . ../seen",
+        );
+        assert!(tree(&folder.path("seen")) == tree(&folder.path("new")));
+        assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 4);
+    }
+
+    #[test]
+    fn a_file_is_patched_through_its_link_and_keeps_its_permissions() {
+        let folder = release();
+        folder.ok("diff old/gone.txt new/kept.bin -o patch");
+        symlink("old/gone.txt", folder.path("link")).unwrap();
+        set_mode(&folder, "link", 0o600);
+        folder.ok("apply link patch -o copy");
+        folder.ok("apply link patch -o link");
+        assert!(folder.path("link").is_symlink());
+        for name in ["copy", "old/gone.txt"] {
+            assert!(folder.read(name) == folder.read("new/kept.bin"));
+            assert_eq!(mode(&folder, name), 0o600);
+        }
+        symlink("absent", folder.path("stray")).unwrap();
+        refused(
+            &folder,
+            "diff old new -o stray",
+            &["stray", "leads nowhere"],
+        );
+    }
+
+    #[test]
+    fn what_is_replaced_in_a_folder_keeps_its_permissions() {
+        let folder = release();
+        for side in ["old", "new"] {
+            folder.write(&format!("{side}/levels/tool"), side);
+        }
+        set_mode(&folder, "new/levels/tool", 0o755);
+        folder.ok("diff old new -o patch");
+        set_mode(&folder, "old/levels/tool", 0o640);
+        let kept = [
+            ("old", 0o750),
+            ("old/levels", 0o700),
+            ("old/kept.bin", 0o400),
+        ];
+        kept.iter()
+            .for_each(|&(name, it)| set_mode(&folder, name, it));
+        folder.ok("apply old patch -o old");
+        assert_eq!(kept.map(|(name, _)| (name, mode(&folder, name))), kept);
+        assert_eq!(mode(&folder, "old/levels/tool"), 0o750);
+    }
+
+    #[test]
+    fn a_patch_may_come_from_a_pipe_but_a_pipe_is_never_replaced() {
+        let folder = release();
+        shell(
+            &folder,
+            "mkfifo pipe; cat patch > pipe & $0 apply old pipe -o made",
+        );
+        assert!(tree(&folder.path("made")) == tree(&folder.path("new")));
+        for arguments in [
+            "diff old new -o pipe",
+            "apply old patch -o pipe",
+            "diff pipe new -o other",
+        ] {
+            assert_has(
+                &folder.fails(arguments),
+                &["pipe: it is a pipe", "name a plain file"],
+            );
+        }
+        assert!(
+            fs::metadata(folder.path("pipe"))
+                .unwrap()
+                .file_type()
+                .is_fifo()
+        );
+    }
+
+    #[test]
+    fn a_write_that_fails_names_the_file_and_the_cure() {
+        let folder = release();
+        for (arguments, file) in [
+            ("apply old patch -o made", "made/kept.bin"),
+            ("diff old new -o made", "made"),
+        ] {
+            let message = shell(
+                &folder,
+                &format!("trap '' XFSZ; ulimit -f 2; $0 {arguments}"),
+            );
+            assert_has(
+                &message,
+                &[&format!("cannot use {file}: "), "use another disk"],
+            );
+            assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3);
+        }
+    }
+
+    #[test]
+    fn programs_stay_executable_and_links_are_refused() {
+        let folder = release();
+        set_mode(&folder, "new/kept.bin", 0o755);
+        folder.ok("diff old new -o patch");
+        folder.ok("apply old patch -o made");
+        let runs = |name| mode(&folder, name) & 0o100 != 0;
+        assert!(runs("made/kept.bin") && !runs("made/empty.txt"));
+
+        symlink("kept.bin", folder.path("new/alias")).unwrap();
+        refused(&folder, "diff old new -o patch", &["alias", "link"]);
+    }
 }

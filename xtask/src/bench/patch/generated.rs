@@ -77,6 +77,29 @@ pub fn large_pair(size: u64, pair: &[PathBuf; 2]) -> Result<()> {
     Ok(())
 }
 
+/// Writes two folders of small files, of which every tenth is longer in the second.
+pub fn many_files(count: usize, [old, new]: &[PathBuf; 2]) -> Result<()> {
+    const PER_FOLDER: usize = 500;
+    for number in 0..count {
+        let name = format!(
+            "assets/group_{}/sprite_{:08x}_{number}.asset",
+            number / PER_FOLDER,
+            noise(number, 0)
+        );
+        let (old, new) = (old.join(&name), new.join(&name));
+        if number % PER_FOLDER == 0 {
+            fs::create_dir_all(old.with_file_name(""))?;
+            fs::create_dir_all(new.with_file_name(""))?;
+        }
+        fs::write(&old, &name)?;
+        match number % 10 {
+            0 => fs::write(new, name + " edited")?,
+            _ => fs::hard_link(old, new)?,
+        }
+    }
+    Ok(())
+}
+
 /// Numbers of mixed sizes, which compress to about half.
 fn records(seed: usize) -> Vec<u8> {
     const MASKS: [u32; RECORD / 4] = [0xffff_ffff, 0xff, 0, 0xf, 0x3f80_ffff, 0xff_ffff, 1, 0xfff];

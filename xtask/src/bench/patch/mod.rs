@@ -4,6 +4,8 @@
 mod games;
 mod generated;
 mod peers;
+mod reordered;
+mod textures;
 
 use super::{Row, median, output};
 use anyhow::{Context, Result, ensure};
@@ -24,12 +26,14 @@ const TARGETS: [(&str, u64); 5] = [
     ("arcade", 46_000),
 ];
 const SPRITES: &str = "hawk";
+const TEXTURES: [&str; 2] = [SPRITES, "arcade"];
 const LZ4_SOURCE: &str = "rpg-a";
 const MIB: u64 = 1 << 20;
 const MAX_APPLY_MEMORY: u64 = 64 * MIB;
 const MIN_LZ4_SPEED: f64 = 5.0;
 const LARGE_SIZE: u64 = 2 << 30;
 const MAX_LARGE_MEMORY: u64 = 4_000_000_000;
+const MANY_FILES: usize = 300_000;
 const ROUNDS: usize = 3;
 
 pub fn rows(hotwick: &Path) -> Result<Vec<Row>> {
@@ -52,12 +56,16 @@ pub fn rows(hotwick: &Path) -> Result<Vec<Row>> {
 
     let (mut rows, mut speeds) = (Vec::new(), Vec::new());
     let named = TARGETS.map(|(name, target)| (name, Some(target)));
-    for (name, target) in named
+    let named = named
         .into_iter()
         .chain(others.iter().map(|name| (name.as_str(), None)))
-    {
+        .map(|(name, target)| (name, corpus.join(name), target));
+    let generated = tempfile::tempdir()?;
+    let reordered = reordered::write(generated.path())?;
+    let reordered = reordered.map(|name| (name, generated.path().join(name), None));
+    for (name, folder, target) in named.chain(reordered) {
         eprintln!("Measuring {name}");
-        let pair = ["old", "new"].map(|side| corpus.join(name).join(side));
+        let pair = ["old", "new"].map(|side| folder.join(side));
         let files = [read_folder(&pair[0])?, read_folder(&pair[1])?];
         let generic = Generic::of(&files, bench.work.path())?;
         let size = bench.round_trip(name, &pair)?.size;
@@ -74,19 +82,21 @@ pub fn rows(hotwick: &Path) -> Result<Vec<Row>> {
     eprintln!("Measuring games");
     rows.push(games::sprites_row(hotwick, &corpus.join(SPRITES))?);
     rows.push(games::script_fix_row(hotwick)?);
+    for name in TEXTURES {
+        rows.extend(textures::rows(name, &corpus.join(name).join("new"))?);
+    }
     rows.push(bench.lz4_row(&corpus.join(LZ4_SOURCE).join("new"))?);
     rows.extend(speeds);
+    eprintln!("Measuring many files");
+    rows.push(bench.many_files_row()?);
     eprintln!("Measuring a 2 GiB pair");
     rows.extend(bench.large_rows()?);
 
     let (memory, pair) = bench.apply_memory;
-    rows.push(Row {
-        measure: "Apply: the most memory over all the pairs".to_owned(),
-        ours: format!("{} MiB ({pair})", memory.div_ceil(MIB)),
-        peer: String::new(),
-        target: format!("at most {} MiB", MAX_APPLY_MEMORY / MIB),
-        met: memory <= MAX_APPLY_MEMORY,
-    });
+    rows.push(memory_row(
+        &format!("Apply memory, the most of all ({pair})"),
+        memory,
+    ));
     Ok(rows)
 }
 
@@ -146,20 +156,20 @@ impl Bench<'_> {
     fn speed_row(&self, name: &str, pair: &[PathBuf; 2]) -> Result<Row> {
         let (mut ours, mut peer) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
-            ours.push(self.diff(pair)?.seconds);
-            peer.push(
-                peers::hdiff(peers::HDIFF_USUAL, pair, self.work.path())?
-                    .1
-                    .seconds,
-            );
+            ours.push(self.diff(pair)?);
+            peer.push(peers::hdiff(peers::HDIFF_USUAL, pair, self.work.path())?.1);
         }
-        let (ours, peer) = (median(ours), median(peer));
+        let [ours, peer] = [ours, peer].map(|runs| {
+            let seconds = median(runs.iter().map(|run| run.seconds).collect());
+            let cpu = median(runs.iter().map(|run| run.cpu_seconds).collect());
+            (seconds, format!("{seconds:.2} s, {cpu:.2} s CPU"))
+        });
         Ok(Row {
             measure: format!("Diff time, {name}"),
-            ours: format!("{ours:.2} s"),
-            peer: format!("HDiffPatch {peer:.2} s"),
+            met: ours.0 <= peer.0,
+            ours: ours.1,
+            peer: format!("HDiffPatch {}", peer.1),
             target: "no slower".to_owned(),
-            met: ours <= peer,
         })
     }
 
@@ -179,6 +189,17 @@ impl Bench<'_> {
             target: format!("at least {MIN_LZ4_SPEED}"),
             met: speed >= MIN_LZ4_SPEED,
         })
+    }
+
+    fn many_files_row(&mut self) -> Result<Row> {
+        let folder = tempfile::tempdir()?;
+        let pair = ["old", "new"].map(|name| folder.path().join(name));
+        generated::many_files(MANY_FILES, &pair)?;
+        let memory = self.round_trip("many files", &pair)?.apply.memory;
+        Ok(memory_row(
+            &format!("Apply memory, {MANY_FILES} files"),
+            memory,
+        ))
     }
 
     fn large_rows(&mut self) -> Result<[Row; 2]> {
@@ -208,6 +229,16 @@ impl Bench<'_> {
                 met: diff.memory <= MAX_LARGE_MEMORY,
             },
         ])
+    }
+}
+
+fn memory_row(measure: &str, memory: u64) -> Row {
+    Row {
+        measure: measure.to_owned(),
+        ours: format!("{} MiB", memory.div_ceil(MIB)),
+        peer: String::new(),
+        target: format!("at most {} MiB", MAX_APPLY_MEMORY / MIB),
+        met: memory <= MAX_APPLY_MEMORY,
     }
 }
 

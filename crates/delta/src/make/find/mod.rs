@@ -58,12 +58,30 @@ pub fn unpacked_size(streams: &[Stream]) -> u64 {
         .sum()
 }
 
-/// Whether a file that starts with `head` is one container, which has to be read whole.
-pub fn starts_container(head: &[u8]) -> bool {
-    READERS
-        .iter()
-        .any(|(signature, _)| head.starts_with(signature))
+/// The first place from `cut` on that splits no container in `window`, or as the error the size
+/// that the window needs to tell. The file has `rest` bytes from the window's start.
+pub fn clear_cut(window: &[u8], cut: usize, rest: usize) -> Result<usize, usize> {
+    let budget = window.len() as u64 * UNPACKED_RATIO + Allowance::PER_FILE;
+    let mut clear = cut;
+    Search {
+        budget,
+        skip: &mut |_| true,
+    }
+    .starting_before(window, cut, |reach| {
+        // A damaged container, or a signature by chance, may claim any size.
+        if reach <= rest {
+            clear = clear.max(reach);
+        }
+    });
+    if clear <= window.len() {
+        Ok(clear)
+    } else {
+        Err(clear)
+    }
 }
+
+/// More than any container's header takes.
+pub const MAX_HEADER: usize = 256 << 10;
 
 /// Adds the streams of the container at a position, as far as they are sound.
 type Reader = fn(&mut Search, &[u8], usize, &mut Finds) -> Result<()>;
@@ -87,15 +105,34 @@ struct Finds {
     streams: Vec<Stream>,
     /// The end of the last stream, even a skipped one.
     end: usize,
+    /// The end of the last container. If that is cut short, it is somewhere past the data's end.
+    reach: usize,
 }
 
 impl Search<'_> {
     const ATTEMPT: u64 = 256;
 
     fn within(&mut self, data: &[u8], depth: usize) -> Vec<Stream> {
+        let mut finds = self.starting_before(data, data.len(), |_| ());
+        for stream in &mut finds.streams {
+            let is_image = matches!(stream.packing, Packing::Png(_) | Packing::Pixels { .. });
+            if depth < MAX_DEPTH && !is_image {
+                stream.inner = self.within(&stream.plain, depth + 1);
+            }
+        }
+        finds.streams
+    }
+
+    /// Reads the containers that start before `limit`, and tells `reached` the reach of each.
+    fn starting_before(
+        &mut self,
+        data: &[u8],
+        limit: usize,
+        mut reached: impl FnMut(usize),
+    ) -> Finds {
         let mut starts = Vec::new();
         for (signature, reader) in READERS {
-            let found = memchr::memmem::find_iter(data, signature);
+            let found = memchr::memmem::find_iter(data, signature).take_while(|&at| at < limit);
             starts.extend(
                 found
                     .take((self.budget / Self::ATTEMPT) as usize)
@@ -108,15 +145,10 @@ impl Search<'_> {
             if at >= finds.end && self.spend(Self::ATTEMPT).is_ok() {
                 // A failure only means that the rest of this container is bytes.
                 let _ = reader(self, data, at, &mut finds);
+                reached(finds.reach);
             }
         }
-        for stream in &mut finds.streams {
-            let is_image = matches!(stream.packing, Packing::Png(_) | Packing::Pixels { .. });
-            if depth < MAX_DEPTH && !is_image {
-                stream.inner = self.within(&stream.plain, depth + 1);
-            }
-        }
-        finds.streams
+        finds
     }
 
     fn spend(&mut self, bytes: u64) -> Result<()> {
@@ -154,9 +186,13 @@ impl Search<'_> {
 
     fn deflate(&mut self, data: &[u8], start: usize, finds: &mut Finds) -> Result<()> {
         let mut packed = data.get(start..).ok_or(Error::Damaged)?;
-        let (sizes, plain) =
-            self.decode(|limit, plain| deflate::unpack(&mut packed, limit, plain))?;
+        let decoded = self.decode(|limit, plain| deflate::unpack(&mut packed, limit, plain));
+        if packed.is_empty() {
+            finds.reach = data.len() + 1;
+        }
+        let (sizes, plain) = decoded?;
         let range = start..start + sizes.packed;
+        finds.reach = range.end;
         if self.wants(data, &range, finds)? {
             finds.push(range, Packing::Deflate, plain);
         }
@@ -260,6 +296,7 @@ fn png_image(search: &mut Search, data: &[u8], at: usize, finds: &mut Finds) -> 
             .saturating_add(CHUNK_FRAME)
             .saturating_add(u32::from_be_bytes([a, b, c, d]) as usize);
     }
+    finds.reach = end.saturating_add(CHUNK_FRAME);
     let range = start.ok_or(Error::Damaged)?..end;
     if search.wants(data, &range, finds)? {
         let mut packed = &data[range.clone()];
@@ -276,8 +313,9 @@ fn texture(search: &mut Search, data: &[u8], at: usize, finds: &mut Finds) -> Re
     let (packing, mut start) = (Packing::Pixels { width }, data.len() - rest.len());
     let rows = pixels::strip_size(width) / (4 * width);
     for top in (0..height).step_by(rows) {
+        finds.reach = start + pixels::MAX_STRIP_HEAD;
         let range = start..start + pixels::strip_length(&data[start..])?;
-        start = range.end;
+        (start, finds.reach) = (range.end, range.end);
         if search.wants(data, &range, finds)? {
             let plain = search.unpack(
                 packing,

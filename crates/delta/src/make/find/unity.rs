@@ -25,6 +25,7 @@ pub fn bundle(search: &mut Search, data: &[u8], at: usize, finds: &mut Finds) ->
     let size = u64::from_be_bytes(rest.array()?);
     let (packed, plain, flags) = (word(&mut rest)?, word(&mut rest)?, word(&mut rest)?);
     let header = data.len() - at - rest.len();
+    finds.reach = at.saturating_add(size as usize);
     sound(size <= (data.len() - at) as u64 && header as u64 + packed as u64 <= size)?;
     let end = at + size as usize;
 

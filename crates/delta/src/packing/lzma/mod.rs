@@ -10,7 +10,8 @@ mod finder;
 mod grammar;
 mod parser;
 mod prices;
-mod range;
+pub mod range;
+mod rows;
 
 use super::notes::{Corrections, PATIENCE, Recorder, best_setting, narrow};
 use crate::buffers::{Feed, History, Window};
@@ -21,6 +22,7 @@ use finder::{Finder, Matches};
 use grammar::{Chances, Literal, MAX_MATCH, MIN_MATCH, RECENT, Source, State, Token};
 use parser::{HORIZON, Parser};
 use range::{RangeDecoder, RangeEncoder};
+use rows::Rows;
 use std::io::{self, Read, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,7 +143,7 @@ pub fn pack(
 }
 
 /// Compresses a section for a decoder that has `primer` already.
-pub fn compress(primer: &[u8], section: &[u8]) -> Result<Vec<u8>> {
+pub fn compress(primer: &[u8], section: &[u8], quickly: bool) -> Result<Vec<u8>> {
     let (known, size) = (primer.len(), primer.len() + section.len());
     let job = Job {
         shape: Shape::section(size),
@@ -151,6 +153,11 @@ pub fn compress(primer: &[u8], section: &[u8]) -> Result<Vec<u8>> {
         size,
     };
     let mut out = Vec::new();
+    if quickly && size <= rows::MAX_SIZE {
+        let finder = Rows::new(job.setting.enough, size);
+        job.encode(finder, &mut primer.chain(section), &mut out, Ok)?;
+        return Ok(out);
+    }
     let (sender, batches) = std::sync::mpsc::sync_channel(BATCHES_AHEAD);
     std::thread::scope(|scope| {
         let search = || {
