@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    whole += "#include \"internals.c\"\n#include \"interrupt.c\"\n#include \"share.c\"\n";
+    whole += "#include \"internals.c\"\n#include \"interrupt.c\"\n#include \"share.c\"\n#include \"frozen.c\"\n";
     fs::write(out.join("whole.c"), whole)?;
 
     let platform = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {

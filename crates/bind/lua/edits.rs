@@ -7,6 +7,7 @@
 //! 3. **Handles.** A light userdata finds its class's methods and fields with no call to `__index`.
 //! 4. **Interruption.** Each jump and call looks at one word, by which another thread can stop a loop.
 //! 5. **Sharing.** States use the strings and compiled functions of `share.c` as their own.
+//! 6. **Frozen tables.** They read the tables of `frozen.c` as their own too, and every write checks for one.
 
 /// Replaces the one occurrence of `find`. An `@` in `replace` stands for the text found.
 pub struct Edit {
@@ -27,6 +28,7 @@ const INCLUDE: &str = "@\n#include \"hotwick.h\"";
 
 #[rustfmt::skip]
 pub const EDITS: &[Edit] = &[
+    edit("lapi.c", "#include \"lvm.h\"", INCLUDE),
     edit("ldo.c", "#include \"lvm.h\"", INCLUDE),
     edit("lgc.c", "#include \"ltm.h\"", INCLUDE),
     edit("lstate.c", "#include \"ltm.h\"", INCLUDE),
@@ -62,4 +64,14 @@ pub const EDITS: &[Edit] = &[
     edit("lstring.c", "/* else must create a new string */", "if ((ts = hotwick_shared_string(str, l, h)) != NULL) return ts; @"),
     edit("lgc.c", "lua_assert(g->allgc == o);", "if (!iswhite(o)) return; @"),
     edit("llex.c", "ts->extra = cast_byte(i+1);", "if (ts->extra == 0) @"),
+
+    edit("lvm.h", "{ setobj2t(L, cast(TValue *,slot), v);", "{ hotwick_guard(L, hvalue(t)); setobj2t(L, cast(TValue *,slot), v);"),
+    edit("lvm.c", "Table *h = hvalue(t);  /* save 't' table */", "@ hotwick_guard(L, h);"),
+    edit("lvm.c", "GCObject *h = gcvalue(t);", "@ hotwick_guard(L, h);"),
+    // The interpreter must first note where it is, for the error's line.
+    edit("lvm.c", "#define vmdispatch(o)", "#undef hotwick_guard\n#define hotwick_guard(L, t) if (l_unlikely(hotwick_is_frozen(t))) halfProtect(hotwick_refuse(L))\n@"),
+    edit("lapi.c", "luaH_set(L, t, key, s2v(L->top.p - 1));", "hotwick_guard(L, t); @"),
+    edit("lapi.c", "luaH_setint(L, t, n, s2v(L->top.p - 1));", "hotwick_guard(L, t); @"),
+    edit("lapi.c", "hvalue(obj)->metatable = mt;", "hotwick_guard(L, hvalue(obj)); @"),
+    edit("lstring.c", "l == ts->shrlen &&", "h == ts->hash && @"),
 ];

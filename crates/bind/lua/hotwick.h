@@ -94,4 +94,10 @@ static void hotwick_arm (lua_State *L);
 static unsigned int hotwick_seed = 0x486f7477u;
 static TString *hotwick_shared_string (const char *text, size_t length, unsigned int hash);
 
+/* See frozen.c. The collector has no use for this bit of an object's mark. */
+#define HOTWICK_FROZEN 0x80
+#define hotwick_is_frozen(t) ((t)->marked & HOTWICK_FROZEN)
+#define hotwick_refuse(L) luaG_runerror(L, "attempt to change a shared table")
+#define hotwick_guard(L, t) if (l_unlikely(hotwick_is_frozen(t))) hotwick_refuse(L)
+
 #endif
