@@ -8,6 +8,8 @@
 mod actor;
 mod clock;
 mod config;
+#[doc(hidden)]
+pub mod formats;
 mod log;
 mod lua;
 mod names;

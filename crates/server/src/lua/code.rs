@@ -22,7 +22,7 @@ pub struct Chunk {
 
 /// The newest version of each, by its name for Lua, and whether that may be used unread.
 static CHUNKS: RwLock<BTreeMap<String, (&Chunk, bool)>> = RwLock::new(BTreeMap::new());
-static SHARING: Mutex<()> = Mutex::new(());
+pub(super) static SHARING: Mutex<()> = Mutex::new(());
 
 unsafe extern "C" {
     safe fn hotwick_set_seed(seed: c_uint);

@@ -5,13 +5,17 @@
 //! is not enforced while Rust is running. A native function returns its error, and [`native`] raises
 //! it once nothing is left to drop.
 
+mod access;
 pub mod code;
+mod frozen;
 mod function;
 pub mod heap;
 mod object;
 mod stack;
 mod state;
 
+pub use access::Indexed;
+pub use frozen::Frozen;
 pub use function::{Native, Pushed, Suspend, native};
 pub use object::{New, Object};
 pub use stack::{Index, Push, Ref, Stack, Value};

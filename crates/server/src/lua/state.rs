@@ -2,10 +2,11 @@
 #![allow(unsafe_code)]
 
 use super::Stack;
+use super::frozen::Held;
 use super::heap::{self, Heap};
 use crate::service::Service;
 use mlua::ffi;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
@@ -13,6 +14,7 @@ pub struct State {
     /// Null once it is closed.
     main: Cell<*mut ffi::lua_State>,
     pub heap: Box<Heap>,
+    pub(super) frozen: RefCell<Held>,
 }
 
 /// A coroutine, which its holder must keep from being collected.
@@ -55,6 +57,7 @@ impl State {
         });
         State {
             main: Cell::new(main),
+            frozen: RefCell::default(),
             heap,
         }
     }

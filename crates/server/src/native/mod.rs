@@ -2,11 +2,14 @@
 
 mod core;
 mod crypt;
+pub mod json;
 mod messages;
 pub mod modules;
 pub mod seri;
+mod shared;
 mod socket;
 mod socket_buffer;
+pub mod sproto;
 mod tasks;
 pub mod trace;
 
@@ -18,6 +21,11 @@ type Opener = fn(Stack) -> Result<()>;
 
 /// By the name that `require` takes.
 const MODULES: &[(&str, Opener)] = &[
+    ("cjson", json::open),
+    ("cjson.safe", json::open_safe),
+    ("hotwick.native.multicast", shared::multicast::open),
+    ("hotwick.native.sharedata", shared::data::open),
+    ("hotwick.native.sharetable", shared::tables::open),
     ("hotwick.native.skynet", open_skynet),
     ("hotwick.native.socket", socket::open),
     ("md5", crypt::open_md5),
@@ -26,6 +34,8 @@ const MODULES: &[(&str, Opener)] = &[
     ("skynet.core", core::open),
     ("skynet.crypt", crypt::open),
     ("skynet.profile", tasks::open_profile),
+    ("skynet.stm", shared::stm::open),
+    ("sproto.core", sproto::open),
 ];
 
 /// Makes the strings that every service would otherwise make for itself.
