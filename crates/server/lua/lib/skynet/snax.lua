@@ -58,6 +58,11 @@ local function stubs(handle, interface, group, deliver)
     return setmetatable({}, { __index = make })
 end
 
+---@param ... any
+local function post(...)
+    skynet.send(...)
+end
+
 ---@type table<integer, snax.Service>
 local bound = setmetatable({}, { __mode = "v" })
 
@@ -75,7 +80,7 @@ function snax.bind(handle, name)
     if not service or service.type ~= name then
         local interface = snax.interface(name)
         service = setmetatable({ handle = handle, type = name }, services)
-        service.post = stubs(handle, interface, "accept", skynet.send)
+        service.post = stubs(handle, interface, "accept", post)
         service.req = stubs(handle, interface, "response", skynet.call)
         bound[handle] = service
     end

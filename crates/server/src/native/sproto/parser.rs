@@ -225,7 +225,9 @@ impl Parser<'_> {
         } else {
             Shape::One
         };
-        match (kind, field.in_brackets) {
+        // skynet passes over a key on what is not an array.
+        let counts = |it: &&str| field.is_array || it.starts_with(|it: char| it.is_ascii_digit());
+        match (kind, field.in_brackets.filter(counts)) {
             (Kind::Integer, Some(decimals)) => {
                 let decimals = decimals.parse().ok().filter(|it| *it <= MAX_DECIMALS);
                 kind = Kind::Fixed(
@@ -248,8 +250,7 @@ impl Parser<'_> {
                     Shape::Keyed(*tag)
                 };
             }
-            // skynet passes over a key on a single record.
-            (Kind::Record(_), _) | (_, None) => {}
+            (_, None) => {}
             _ => return Err(fail("can have neither decimals nor a key")),
         }
         let name = CString::new(field.name)?;
