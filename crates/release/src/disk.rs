@@ -189,8 +189,9 @@ fn open_lock(path: &Path) -> Result<File> {
 }
 
 fn flush_one(path: &Path) -> Result<()> {
-    // Windows flushes only what is open for writing, which a folder cannot be.
-    if cfg!(windows) && path.is_dir() {
+    // Windows flushes only what is open for writing, which a folder or a read-only file cannot be.
+    let is_unwritable = |it: fs::Metadata| it.is_dir() || it.permissions().readonly();
+    if cfg!(windows) && path.metadata().is_ok_and(is_unwritable) {
         return Ok(());
     }
     let mut options = OpenOptions::new();

@@ -46,6 +46,7 @@ pub fn agent(source: &Source) -> ureq::Agent {
         .tls_config(tls(source.authorities.as_ref()))
         .user_agent(concat!("hotwick/", env!("CARGO_PKG_VERSION")))
         .max_idle_connections_per_host(CONNECTIONS)
+        .timeout_resolve(patience)
         .timeout_connect(patience)
         .timeout_recv_response(patience)
         .timeout_per_read(patience)

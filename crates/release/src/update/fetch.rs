@@ -134,7 +134,7 @@ impl Fetch<'_> {
         let staged = self.staging_path();
         let is_right = make(&staged)?;
         if is_right {
-            disk::rename(&staged, &self.path(entry))?;
+            file::move_in(&staged, &self.path(entry))?;
         }
         Ok(is_right)
     }
@@ -158,7 +158,7 @@ impl Fetch<'_> {
                 match wanted.get(file) {
                     Some(entry) if file::has_hash(&path, entry.hash) => {
                         file::seal(&path, entry.hash);
-                        disk::rename(&path, &self.path(entry))?;
+                        file::move_in(&path, &self.path(entry))?;
                         made.insert(*file, self.path(entry));
                     }
                     Some(_) => {}

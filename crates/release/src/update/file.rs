@@ -73,7 +73,7 @@ pub fn write(path: &Path, mut bytes: impl BufRead, size: u64, hash: &[u8]) -> Re
         // A file without its stamp is only slower to check.
         let _ = disk::step("stamp", path, || {
             file.set_modified(stamp(found.as_bytes()))?;
-            if cfg!(unix) { Ok(()) } else { protect(&file) }
+            if cfg!(unix) { Ok(()) } else { protect(path) }
         });
     }
     Ok(is_right)
@@ -93,12 +93,20 @@ pub fn link(from: &Path, to: &Path) -> Result<()> {
     in_place_of("link", to, || fs::hard_link(from, to))
 }
 
+/// Moves a finished file to its place.
+pub fn move_in(from: &Path, to: &Path) -> Result<()> {
+    // Windows does not replace a read-only file.
+    if cfg!(windows) {
+        disk::remove_file(to)?;
+    }
+    disk::rename(from, to)
+}
+
 /// Stamps a file that is known to have this hash, and makes it read-only, if the disk allows.
 pub fn seal(path: &Path, hash: &Hash) {
     let _ = disk::step("stamp", path, || {
-        let file = open_attributes(path)?;
-        file.set_modified(stamp(hash))?;
-        protect(&file)
+        open_attributes(path)?.set_modified(stamp(hash))?;
+        protect(path)
     });
 }
 
@@ -113,10 +121,14 @@ fn stamp(hash: &Hash) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(FIRST_STAMP + 2 * u64::from(place))
 }
 
-fn protect(file: &File) -> io::Result<()> {
-    let mut permissions = file.metadata()?.permissions();
+fn protect(path: &Path) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    // Windows flushes only what can be written to, so this is the last chance.
+    if cfg!(windows) && !permissions.readonly() {
+        OpenOptions::new().write(true).open(path)?.sync_all()?;
+    }
     permissions.set_readonly(true);
-    file.set_permissions(permissions)
+    fs::set_permissions(path, permissions)
 }
 
 fn open_attributes(path: &Path) -> io::Result<File> {

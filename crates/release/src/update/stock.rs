@@ -120,7 +120,7 @@ impl<'a> Survey<'a> {
     /// only one stretch is as quick to look at whole.
     fn passes_spot_checks(&self) -> bool {
         let manifest = &self.target.manifest;
-        let stretches = manifest.entries().len().div_ceil(SPOT_CHECKS);
+        let stretches = self.target.entries().count().div_ceil(SPOT_CHECKS);
         if stretches <= 1 {
             return false;
         }

@@ -17,7 +17,9 @@ pub struct Studio {
 
 impl Studio {
     pub fn new() -> Studio {
-        let folder = tempfile::tempdir().unwrap();
+        // These tests are mostly flushes, which cost nothing in memory. The command's use a disk.
+        let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
+        let folder = folder.unwrap();
         fs::create_dir(folder.path().join("built")).unwrap();
         Studio {
             key: PrivateKey::create(&folder.path().join("key")).unwrap(),

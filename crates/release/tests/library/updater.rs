@@ -3,22 +3,21 @@
 mod boots;
 mod built_in;
 mod damage;
+mod histories;
 mod offers;
 mod steps;
 mod tags;
 
+use crate::publisher::{Files, QUIET};
 use crate::studio::{Studio, noise};
 use hotwick_release::{
-    Cancel, Contents, Error, Offer, Progress, Published, Publisher, Release, Status, Updater,
+    Cancel, Contents, Error, Offer, Published, Publisher, Release, Status, Updater,
 };
-use std::collections::BTreeMap;
+
 use std::fs;
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
 
-type Files = BTreeMap<String, Vec<u8>>;
-
-const QUIET: Progress = &|_, _| {};
 /// Files in folders with these names are given that tag.
 const TAGS: [&str; 2] = ["hd", "voice"];
 const LEVEL: usize = 100_000;
@@ -42,20 +41,13 @@ impl Shop {
         [true, false].map(Shop::new)
     }
 
-    fn publisher(&self) -> Publisher<'_> {
-        Publisher::new(&self.path("store"), &self.key)
-    }
-
     fn contents(&self) -> Contents {
         let mut contents = match self.is_game {
-            true => Contents::game("moth", 0, self.new_files(), Vec::new()),
+            true => self.as_game(),
             false => {
                 let folder = self.path("moth");
                 let _ = fs::remove_dir_all(&folder);
-                for (name, bytes) in &self.files {
-                    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
-                    fs::write(folder.join(name), bytes).unwrap();
-                }
+                write_all(&folder, &self.files);
                 Contents::folder(&folder, QUIET).unwrap()
             }
         };
@@ -145,6 +137,13 @@ fn files_of(release: &Release) -> Files {
     let files = readable(release);
     assert!(release.folder().is_none_or(|it| files_in(&it) == files));
     files
+}
+
+fn write_all(folder: &Path, files: &Files) {
+    for (name, bytes) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), bytes).unwrap();
+    }
 }
 
 /// An empty folder shows as a name that ends in a slash.

@@ -131,7 +131,11 @@ fn nginx_and_host_resume_a_cancelled_download() {
             updater.authorities(&folder.read("ca.pem")).unwrap(),
             Cancel::default(),
         );
-        let stop = |done, total| (done > total / 2).then(|| cancel.cancel()).unwrap_or(());
+        let stop = |done, total| {
+            if done > total / 2 {
+                cancel.cancel();
+            }
+        };
         let offer = updater.check(&cancel).unwrap();
         updater.download(&offer, &stop, &cancel).unwrap_err();
         let rest = downloaded(&update(&folder, &format!("{url} --ca ca.pem")));

@@ -24,8 +24,7 @@ fn boot(updater: &Updater) -> Boot {
 /// Leaves on disk what a process that dies in the middle of a boot does.
 fn crash(shop: &Shop, updater: &Updater) {
     let boot = boot(updater);
-    let dead = |_, _: &Path| Err(std::io::ErrorKind::Other.into());
-    let _watch = hotwick_release::watch_disk(&shop.path("install"), dead);
+    let _watch = super::steps::kill_at(&shop.path("install"), 0);
     drop(boot);
 }
 

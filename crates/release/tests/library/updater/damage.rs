@@ -108,11 +108,7 @@ fn damage_that_keeps_the_size_and_time_is_found_by_reading_or_by_repair() {
 fn a_copied_install_or_a_lost_state_costs_no_download() {
     for is_game in [true, false] {
         let (mut shop, _) = installed_shop(is_game);
-        for (name, bytes) in files_in(&shop.path("install")) {
-            let path = shop.path("copy").join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
+        write_all(&shop.path("copy"), &files_in(&shop.path("install")));
         assert!(shop.expect(&shop.updater("copy"), &[]) < 1000);
         fs::remove_file(shop.path("install/hotwick.state")).unwrap();
         assert!(shop.expect(&shop.updater("install"), &[]) < 1000);

@@ -45,7 +45,11 @@ fn a_cancelled_download_keeps_the_old_release_and_what_had_arrived() {
         }
         shop.publish();
         let (offer, cancel) = (check(&updater), Cancel::default());
-        let stop = |done, total| (done > total / 2).then(|| cancel.cancel()).unwrap_or(());
+        let stop = |done, total| {
+            if done > total / 2 {
+                cancel.cancel();
+            }
+        };
         let result = updater.download(&offer, &stop, &cancel);
         assert!(matches!(result, Err(Error::Cancelled)), "{result:?}");
         assert!(files_of(&updater.activate().unwrap()) == old);

@@ -1,7 +1,7 @@
 //! An update's file-system steps: how many there are, their order, and each one failing.
 
 use super::*;
-use hotwick_release::{Host, watch_disk};
+use hotwick_release::{DiskWatch, Host, watch_disk};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -15,6 +15,17 @@ enum Fault {
     Kill,
     /// From then on, files can only be read and removed.
     FullDisk,
+}
+
+/// Fails every step in `folder` from this one on.
+pub fn kill_at(folder: &Path, step: usize) -> DiskWatch {
+    let taken = AtomicUsize::new(0);
+    watch_disk(folder, move |_, _| {
+        match taken.fetch_add(1, Relaxed) < step {
+            true => Ok(()),
+            false => Err(ErrorKind::Other.into()),
+        }
+    })
 }
 
 /// What an updater does to `folder` during `work`.
@@ -38,10 +49,7 @@ fn fail_every_step(
     prepare: impl Fn(&Path),
     work: impl Fn(&Updater) -> Result<(), Error>,
 ) {
-    // Thousands of updates are mostly flushes, which cost nothing in memory.
-    let room = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir());
-    let room = room.unwrap();
-    let install = room.path().join("install");
+    let install = shop.path("install");
     let updater = || Updater::new(url, &install, shop.key.public());
     let now = || updater().installed().unwrap().map(|it| readable(&it));
     for fault in [Fault::Passing, Fault::Kill, Fault::FullDisk] {
@@ -92,11 +100,7 @@ fn update(updater: &Updater) -> Result<(), Error> {
 
 /// Keeps the store as it is now under `name`, and gives a way to install from it.
 fn snapshot(shop: &Shop, name: &str) -> impl Fn(&Path) + use<> {
-    for (file, bytes) in files_in(&shop.path("store")) {
-        let path = shop.path(name).join(file);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
+    write_all(&shop.path(name), &files_in(&shop.path("store")));
     let (store, key) = (shop.path(name), shop.key.public());
     move |install| update(&Updater::new(store.to_str().unwrap(), install, key)).unwrap()
 }

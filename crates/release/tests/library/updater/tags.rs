@@ -84,7 +84,11 @@ fn a_cancelled_tag_is_not_forced_on_the_player_and_resumes_when_asked_for() {
         for name in ["resumes", "gives up"] {
             let (updater, cancel) = (shop.updater(name), Cancel::default());
             let release = updater.update(QUIET).unwrap().release;
-            let stop = |done, _| (done > 400_000).then(|| cancel.cancel()).unwrap_or(());
+            let stop = |done, _| {
+                if done > 400_000 {
+                    cancel.cancel();
+                }
+            };
             updater
                 .fetch_tag(&release, "hd", &stop, &cancel)
                 .unwrap_err();
