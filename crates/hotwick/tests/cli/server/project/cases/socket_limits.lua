@@ -68,6 +68,31 @@ check.case("sockets are served beside a looping service, whose own are held back
     check.equal(socket.read(near), false)
 end)
 
+check.case("a socket that waits in vain for a reader or for an owner is closed after 10 seconds", function()
+    local unread, deaf = wire.pair()
+    socket.pause(deaf)
+    fill(unread)
+    socket.close(unread)
+    local leaving, abandoned = wire.pair()
+    socket.abandon(abandoned)
+    socket.close(leaving)
+    skynet.sleep(100)
+    assert(wire.stat(unread) and wire.stat(abandoned))
+    check.soon(function() return not wire.stat(unread) and not wire.stat(abandoned) end)
+end)
+
+check.case("datagrams wait while their service is behind", function()
+    local count = 0
+    local receiver = socket.udp(function() count = count + 1 end, wire.HOST, 0)
+    local sender = socket.udp_dial(wire.stat(receiver).sock)
+    for _ = 1, 80 do
+        socket.write(sender, "x")
+    end
+    -- Holding the only worker leaves the clock to poll.
+    repeat until wire.stat(receiver).read > 0
+    check.soon(function() return count == 80 end)
+end)
+
 check.case("more connections than a mailbox holds are all served, beside a busy service", function()
     check.service(function()
         skynet.fork(function()

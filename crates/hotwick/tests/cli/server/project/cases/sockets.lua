@@ -30,6 +30,7 @@ check.case("a reader gets the rest when either end closes, and onclose is called
         local ends, closes, result = { wire.pair() }, 0, nil
         socket.onclose(ends[2], function() closes = closes + 1 end)
         skynet.fork(function() result = { socket.read(ends[2], 10) } end)
+        skynet.yield()
         socket.write(ends[1], "part")
         check.soon(function() return wire.stat(ends[2]).read == 4 end)
         check.fails("another coroutine is reading", socket.read, ends[2], 10)
