@@ -1,11 +1,23 @@
 //! The server's parsers, run without a server, for the fuzz targets. Each takes any bytes, and
 //! panics if what it can read does not come back the same after being written.
 
+use crate::frames::Frames;
 use crate::lua::State;
 use crate::native::json::{self, Settings};
 use crate::native::sproto::schema::Schema;
 use crate::native::sproto::{decode::decode, encode::encode, pack, parser};
 use std::sync::LazyLock;
+
+/// A gate's stream, in the pieces that it arrives in.
+pub fn check_frames(pieces: &[&[u8]]) {
+    let (mut frames, mut framed) = (Frames::default(), Vec::new());
+    for piece in pieces {
+        frames.feed(piece, |packet| framed.extend(Frames::wrap(packet).unwrap()));
+    }
+    let stream = pieces.concat();
+    assert!(stream.starts_with(&framed));
+    assert_eq!(frames.is_empty(), stream == framed);
+}
 
 pub fn check_json(text: &[u8]) {
     let (state, settings) = (State::new(usize::MAX), Settings::default());

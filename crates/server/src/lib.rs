@@ -10,6 +10,7 @@ mod clock;
 mod config;
 #[doc(hidden)]
 pub mod formats;
+mod frames;
 mod log;
 mod lua;
 mod names;

@@ -5,12 +5,14 @@ mod crypt;
 pub mod json;
 mod messages;
 pub mod modules;
+mod netpack;
 pub mod seri;
 mod shared;
 mod socket;
 mod socket_buffer;
 pub mod sproto;
 mod tasks;
+mod tls;
 pub mod trace;
 
 use crate::lua::Stack;
@@ -28,11 +30,13 @@ const MODULES: &[(&str, Opener)] = &[
     ("hotwick.native.sharetable", shared::tables::open),
     ("hotwick.native.skynet", open_skynet),
     ("hotwick.native.socket", socket::open),
+    ("hotwick.native.tls", tls::open),
     ("md5", crypt::open_md5),
     ("md5.core", crypt::open_md5),
     ("skynet.codecache", modules::open_code_cache),
     ("skynet.core", core::open),
     ("skynet.crypt", crypt::open),
+    ("skynet.netpack", netpack::open),
     ("skynet.profile", tasks::open_profile),
     ("skynet.stm", shared::stm::open),
     ("sproto.core", sproto::open),

@@ -20,4 +20,32 @@ fn sockets_hold_back_or_say_that_they_overflow() {
     ];
     let log = passes("socket_limits", &limits);
     assert_has(&log, &["socket buffer overflow", "over socket_send_limit"]);
+    assert_has(&log, &["has read nothing for 10", "some may be lost"]);
+}
+
+#[test]
+fn gates_cut_packets_and_log_users_in() {
+    let log = passes("gates", &["mailbox_limit=2000"]);
+    assert_has(&log, &["Refusing clients: maxclient is 2", "is full"]);
+}
+
+#[test]
+fn channels_share_a_connection_and_open_it_again() {
+    passes("channels", &[]);
+}
+
+#[test]
+fn cluster_nodes_exchange_skynets_bytes_and_notice_death() {
+    let log = passes("cluster", &["cluster_timeout=3"]);
+    assert_has(&log, &["A send is lost", "A node's connection is closed"]);
+}
+
+#[test]
+fn http_is_served_and_fetched_with_and_without_tls() {
+    passes("web", &["cafile=server-cert.pem"]);
+}
+
+#[test]
+fn websockets_are_served_and_opened() {
+    passes("websockets", &["cafile=server-cert.pem"]);
 }

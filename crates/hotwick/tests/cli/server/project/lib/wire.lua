@@ -54,4 +54,37 @@ function wire.random_bytes(size)
     return table.concat(bytes)
 end
 
+-- A reading function that gives `bytes` in pieces of random sizes, and then raises "the end".
+function wire.dribble(bytes, most)
+    local position = 1
+    return function(size)
+        size = size or math.random(most)
+        position = position <= #bytes and position + size or error("the end", 0)
+        return bytes:sub(position - size, position - 1)
+    end
+end
+
+-- The same bytes, but for one.
+function wire.damage(bytes)
+    local position = math.random(#bytes)
+    return bytes:sub(1, position - 1) .. wire.random_bytes(math.random(0, 2)) .. bytes:sub(position + 1)
+end
+
+-- Packets with their sizes in front.
+function wire.send(id, packet)
+    socket.write(id, (">s2"):pack(packet))
+end
+
+function wire.receive(id)
+    local header = socket.read(id, 2)
+    return header and socket.read(id, socket.header(header))
+end
+
+-- Writes the files that a TLS server uses by default, for 127.0.0.1 alone.
+function wire.make_certificate()
+    assert(os.execute("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \z
+        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE \z
+        -keyout server-key.pem -out server-cert.pem 2>openssl.log"))
+end
+
 return wire
