@@ -49,17 +49,18 @@ impl Drop for DiskWatch {
 /// returned file, so a killed process leaves none behind.
 pub fn lock(path: &Path) -> Result<File> {
     let file = open_lock(path)?;
-    step("lock", path, || file.lock())?;
+    step("lock", path, || take_lock(&file, Locking::Alone))?;
     Ok(file)
 }
 
 /// As [`lock`], but gives `None` rather than wait.
 pub fn try_lock(path: &Path) -> Result<Option<File>> {
     let file = open_lock(path)?;
-    step("lock", path, || match file.try_lock() {
-        Ok(()) => Ok(Some(file)),
-        Err(fs::TryLockError::WouldBlock) => Ok(None),
-        Err(fs::TryLockError::Error(error)) => Err(error),
+    step("lock", path, || {
+        match take_lock(&file, Locking::AloneIfFree) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
+            taken => taken.map(|()| Some(file)),
+        }
     })
 }
 
@@ -69,7 +70,7 @@ pub fn lock_shared(path: &Path) -> Result<File> {
         Some(file) => file,
         None => open_lock(path)?,
     };
-    step("lock", path, || file.lock_shared())?;
+    step("lock", path, || take_lock(&file, Locking::Shared))?;
     Ok(file)
 }
 
@@ -86,9 +87,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Gives `path` these bytes all at once and for good, by way of `staging`.
 pub fn replace(path: &Path, bytes: &[u8], staging: &Path) -> Result<()> {
     write(staging, bytes)?;
-    flush_one(staging)?;
+    flush_one(staging, File::sync_all)?;
     rename(staging, path)?;
-    path.parent().map_or(Ok(()), flush_one)
+    path.parent()
+        .map_or(Ok(()), |it| flush_one(it, File::sync_all))
 }
 
 /// Moves `from` to `to`, whose folder need not exist yet.
@@ -97,7 +99,8 @@ pub fn rename(from: &Path, to: &Path) -> Result<()> {
     step("write", to, || fs::rename(from, to))
 }
 
-/// Makes these files, and the folders between them and `root`, survive a power cut.
+/// Makes these files, and the folders between them and `root`, survive any power cut that the next
+/// [`replace`] does.
 pub fn flush(root: &Path, paths: impl ExactSizeIterator<Item = PathBuf>) -> Result<()> {
     // Past this many files, flushing the whole file system once is the quicker way.
     #[cfg(target_os = "linux")]
@@ -106,12 +109,14 @@ pub fn flush(root: &Path, paths: impl ExactSizeIterator<Item = PathBuf>) -> Resu
     }
     let mut folders = BTreeSet::new();
     for path in paths {
-        flush_one(&path)?;
+        flush_one(&path, hand_to_drive)?;
         let above = path.ancestors().skip(1);
         let inside = above.take_while(|folder| folder.starts_with(root));
         folders.extend(inside.map(Path::to_owned));
     }
-    folders.iter().try_for_each(|folder| flush_one(folder))
+    folders
+        .iter()
+        .try_for_each(|folder| flush_one(folder, hand_to_drive))
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
@@ -181,6 +186,41 @@ type Watcher = Arc<dyn Fn(&'static str, &Path) -> io::Result<()> + Send + Sync>;
 /// Kept by folder, so that tests can run side by side.
 static WATCHERS: RwLock<Vec<(PathBuf, Watcher)>> = RwLock::new(Vec::new());
 
+enum Locking {
+    Alone,
+    AloneIfFree,
+    Shared,
+}
+
+/// The standard library's locks are these, but it does not offer them on Android.
+#[cfg(unix)]
+fn take_lock(file: &File, how: Locking) -> io::Result<()> {
+    use rustix::fs::{FlockOperation, flock};
+    let operation = match how {
+        Locking::Alone => FlockOperation::LockExclusive,
+        Locking::AloneIfFree => FlockOperation::NonBlockingLockExclusive,
+        Locking::Shared => FlockOperation::LockShared,
+    };
+    Ok(rustix::io::retry_on_intr(|| flock(file, operation))?)
+}
+
+#[cfg(not(unix))]
+fn take_lock(file: &File, how: Locking) -> io::Result<()> {
+    match how {
+        Locking::Alone => file.lock(),
+        Locking::AloneIfFree => Ok(file.try_lock()?),
+        Locking::Shared => file.lock_shared(),
+    }
+}
+
+/// On Apple's systems `sync_all` also empties the drive's cache, which is too slow for every file.
+fn hand_to_drive(file: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    return Ok(rustix::fs::fsync(file)?);
+    #[cfg(not(unix))]
+    file.sync_all()
+}
+
 fn open_lock(path: &Path) -> Result<File> {
     create_parent(path)?;
     let mut options = OpenOptions::new();
@@ -188,7 +228,7 @@ fn open_lock(path: &Path) -> Result<File> {
     step("create", path, || options.open(path))
 }
 
-fn flush_one(path: &Path) -> Result<()> {
+fn flush_one(path: &Path, flush: fn(&File) -> io::Result<()>) -> Result<()> {
     // Windows flushes only what is open for writing, which a folder or a read-only file cannot be.
     let is_unwritable = |it: fs::Metadata| it.is_dir() || it.permissions().readonly();
     if cfg!(windows) && path.metadata().is_ok_and(is_unwritable) {
@@ -196,5 +236,5 @@ fn flush_one(path: &Path) -> Result<()> {
     }
     let mut options = OpenOptions::new();
     options.read(true).write(cfg!(windows));
-    step("flush", path, || options.open(path)?.sync_all())
+    step("flush", path, || flush(&options.open(path)?))
 }

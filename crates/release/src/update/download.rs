@@ -123,12 +123,8 @@ impl<'a> Job<'a> {
             is_live: !is_named && before.is_some(),
             cancel: self.downloads.cancel,
         };
-        let written = self.fetch(
-            &survey,
-            self.survey(slot, &survey)?,
-            &donors,
-            &incoming.steps,
-        )?;
+        let shortfall = self.survey(slot, &survey)?;
+        let written = self.fetch(&survey, shortfall, &donors, &incoming.steps)?;
         let is_first = is_named && state.contents().all(|(slot, _)| slot == BUILT_IN);
         let spare = match is_first && !updater.is_export {
             true => self.make_spare(slot, &target, &state),
@@ -136,22 +132,14 @@ impl<'a> Job<'a> {
         };
         self.flush(&target, &written)?;
         if let Some(spare) = spare {
-            self.flush(
-                &updater.stock_of(spare, &content, manifest.clone()),
-                &written,
-            )?;
+            let links = updater.stock_of(spare, &content, manifest.clone());
+            self.flush(&links, &written)?;
         }
 
         updater.change(|state| {
             for slot in [slot].into_iter().chain(spare) {
-                let content = Some(content.clone());
-                state.slots.insert(
-                    slot,
-                    Slot {
-                        content,
-                        unsure: false,
-                    },
-                );
+                let place = state.slots.entry(slot).or_default();
+                (place.content, place.unsure) = (Some(content.clone()), false);
             }
             state.pending = None;
             match purpose {
