@@ -35,10 +35,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     player: Option<PathBuf>,
     /// The system that it is for, if not this one
-    #[arg(long, value_name = "NAME", requires = "player")]
+    #[arg(long, value_name = "NAME", requires = "player", value_parser = PLATFORMS)]
     platform: Option<String>,
 }
 
+const PLATFORMS: [&str; 3] = ["windows", "macos", "linux"];
 const NOTICES: &str = include_str!("../../templates/NOTICES.txt");
 
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {

@@ -1,7 +1,7 @@
 //! The report of every command that makes a release.
 
 use crate::output::Output;
-use hotwick_release::format::EVERYONE;
+use hotwick_release::format::{EVERYONE, Version};
 use hotwick_release::{Cost, Published, Sizes};
 use indicatif::{HumanBytes, ProgressBar};
 use serde_json::{Value, json};
@@ -18,6 +18,17 @@ pub fn print(published: &Published, channel: &str, output: &Output) {
             "patched": cost.patched,
         })
     };
+    if published.restored {
+        output.note(format_args!(
+            "The pointer of {channel} was lost, damaged or out of date, and is made again from its backup"
+        ));
+    }
+    if let Some(before) = published.engine_lowered_from {
+        output.note(format_args!(
+            "Warning: the release before needed engine {before}, and this one is offered from engine {}",
+            published.engine
+        ));
+    }
     output.result(
         text(published, channel),
         json!({
@@ -26,6 +37,8 @@ pub fn print(published: &Published, channel: &str, output: &Output) {
             "release": published.number,
             "changed": published.changed,
             "repaired": published.repaired,
+            "restored": published.restored,
+            "min_engine": published.engine.to_string(),
             "copy_of": copy_of(&published.copy_of),
             "percent": percent(published.share),
             "files": published.files,
@@ -75,6 +88,9 @@ fn text(published: &Published, channel: &str) -> String {
         return first;
     }
     let mut lines = vec![first];
+    if published.engine != Version::default() {
+        lines.push(format!("It needs engine {}", published.engine));
+    }
     if published.repaired {
         lines.push("The release before had lost objects, and this one replaces them".to_owned());
     }

@@ -28,6 +28,12 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
             "{store} has no channel `{name}`; leave --channel out to list them"
         );
     }
+    for channel in channels.iter().filter(|it| !it.is_public) {
+        output.note(format_args!(
+            "The pointer of {} is lost, damaged or out of date, so this is its backup; publish to put it back",
+            channel.pointer.channel
+        ));
+    }
     let tables: Vec<String> = channels.iter().map(table).collect();
     let json = json!({ "channels": channels.iter().map(channel_json).collect::<Value>() });
     output.result(tables.join("\n\n"), json);

@@ -24,6 +24,10 @@ pub struct Following {
 
 pub enum News {
     Released(Release),
+    /// The installed release, once a look has been made since [`Follower::mend`].
+    Mended(Release),
+    /// A look may have added tags that the install had asked for earlier.
+    TagsAdded,
     /// The version of the engine that the channel's release needs, if this one will not do.
     NeedsEngine(Option<String>),
     /// Bytes done and to do, of a tag or else of a release.
@@ -48,6 +52,7 @@ struct Desk {
     /// The tag that is being fetched, or with none a release.
     job: Option<(Option<String>, Cancel)>,
     news: Vec<News>,
+    needs_mending: bool,
     is_closed: bool,
 }
 
@@ -65,6 +70,8 @@ struct Worker {
     next_look: Option<Instant>,
     poll: Duration,
     last_failure: Option<String>,
+    /// Mending brings one look forward, and no more, since a disk may damage whatever it is given.
+    may_hurry: bool,
 }
 
 impl Follower {
@@ -79,6 +86,7 @@ impl Follower {
                 .and_then(|it| Instant::now().checked_add(it)),
             poll: following.poll,
             last_failure: None,
+            may_hurry: following.first_look.is_some(),
         };
         thread::spawn(move || worker.run());
         Follower(shared)
@@ -110,6 +118,12 @@ impl Follower {
         {
             cancel.cancel();
         }
+        self.0.changed.notify_one();
+    }
+
+    /// Asks for the files that a reader has found damaged.
+    pub fn mend(&self) {
+        self.0.lock().needs_mending = true;
         self.0.changed.notify_one();
     }
 
@@ -167,10 +181,13 @@ impl Worker {
         }
     }
 
-    fn next_job(&self) -> Option<(Option<Wanted>, Cancel)> {
+    fn next_job(&mut self) -> Option<(Option<Wanted>, Cancel)> {
         let mut desk = self.shared.lock();
         desk.job = None;
         while !desk.is_closed {
+            if desk.needs_mending && std::mem::take(&mut self.may_hurry) {
+                self.next_look = Some(Instant::now());
+            }
             let until_look = self
                 .next_look
                 .map(|it| it.saturating_duration_since(Instant::now()));
@@ -194,17 +211,21 @@ impl Worker {
         None
     }
 
-    fn fetch(&self, Wanted { tag, release, .. }: &Wanted, cancel: &Cancel) {
-        let progress = |done, total| {
-            self.shared
-                .tell(News::Progress(Some(tag.clone()), Some([done, total])));
+    fn fetch(&mut self, Wanted { tag, release, .. }: &Wanted, cancel: &Cancel) {
+        let fetched = match self.fetch_tag(release, tag, cancel) {
+            // A release that is installed and waiting needs the tag too, if it still has it.
+            Ok(_) => match self.fetch_tag(&self.newest, tag, cancel) {
+                Err(Error::NoTag { .. }) => Ok(0),
+                other => other,
+            },
+            // The store may have cleaned up an old release's packs.
+            Err(missing @ Error::Missing(_)) => match self.update(cancel) {
+                Ok(()) => self.fetch_tag(&self.newest, tag, cancel),
+                Err(Error::Cancelled) => Err(Error::Cancelled),
+                Err(_) => Err(missing),
+            },
+            failed => failed,
         };
-        let fetch = |release| self.updater.fetch_tag(release, tag, &progress, cancel);
-        // A release that is installed and waiting needs the tag too, if it still has it.
-        let fetched = fetch(release).and_then(|_| match fetch(&self.newest) {
-            Err(Error::NoTag { .. }) => Ok(0),
-            other => other,
-        });
         if !matches!(fetched, Err(Error::Cancelled)) {
             self.shared
                 .lock()
@@ -212,10 +233,27 @@ impl Worker {
         }
     }
 
+    fn fetch_tag(&self, release: &Release, tag: &str, cancel: &Cancel) -> Result<u64, Error> {
+        let progress = |done, total| {
+            self.shared
+                .tell(News::Progress(Some(tag.to_owned()), Some([done, total])));
+        };
+        self.updater.fetch_tag(release, tag, &progress, cancel)
+    }
+
     /// A failure is noted once, and tried again.
     fn look(&mut self, cancel: &Cancel) {
+        let lacking = self.updater.lacking_tags(&self.newest).unwrap_or_default();
         let result = self.update(cancel);
-        self.shared.tell(News::Progress(None, None));
+        if result.is_err() && self.last_failure.is_none() {
+            // An earlier release may have left all of a tag's files, and then no store is needed.
+            for tag in &lacking {
+                let _ = self.fetch_tag(&self.newest, tag, cancel);
+            }
+        }
+        if !lacking.is_empty() {
+            self.shared.tell(News::TagsAdded);
+        }
         let failure = match result {
             Err(Error::Cancelled) => return,
             other => other
@@ -233,16 +271,23 @@ impl Worker {
     }
 
     fn update(&mut self, cancel: &Cancel) -> Result<(), Error> {
+        let is_mending = self.shared.lock().needs_mending;
         let offer = self.updater.check(cancel)?;
         self.shared.tell(News::NeedsEngine(match offer.status() {
             Status::NeedsEngine(version) => Some(version),
             _ => None,
         }));
         let progress = |done, total| self.shared.tell(News::Progress(None, Some([done, total])));
-        self.updater.download(&offer, &progress, cancel)?;
+        let downloaded = self.updater.download(&offer, &progress, cancel);
+        self.shared.tell(News::Progress(None, None));
+        downloaded?;
         let installed = self.updater.activate()?;
         if std::mem::replace(&mut self.newest, installed).number() != self.newest.number() {
             self.shared.tell(News::Released(self.newest.clone()));
+        }
+        if is_mending {
+            self.shared.lock().needs_mending = false;
+            self.shared.tell(News::Mended(self.newest.clone()));
         }
         Ok(())
     }

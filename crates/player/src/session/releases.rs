@@ -7,7 +7,9 @@ use crate::platform::{Follower, Following, News};
 use crate::updates::{Order, Status, TagStatus};
 use hotwick_assets::{Content, Hash};
 use hotwick_release::{Boot, Release, Updater};
+use std::io::ErrorKind;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub struct Releases {
     updater: Updater,
@@ -17,9 +19,16 @@ pub struct Releases {
     pub status: Status,
     /// While the running release has yet to prove itself: its start-up, and the steps that it has run.
     boot: Option<(Boot, u32)>,
+    /// Whether the game has read a damaged file since it was started.
+    met_damage: Arc<AtomicBool>,
+    /// Whether that kept it from starting, and there was nothing else to play.
+    awaits_mending: bool,
 }
 
-struct Released(Release);
+struct Released {
+    release: Release,
+    met_damage: Arc<AtomicBool>,
+}
 
 /// Long enough to have been drawn, since a crash before then counts against the release.
 const PROVING_STEPS: u32 = 60;
@@ -33,11 +42,20 @@ impl Releases {
             waiting: None,
             status: Status::default(),
             boot: None,
+            met_damage: Arc::default(),
+            awaits_mending: false,
         }
     }
 
+    fn content(&self, release: &Release) -> Arc<dyn Content> {
+        Arc::new(Released {
+            release: release.clone(),
+            met_damage: self.met_damage.clone(),
+        })
+    }
+
     fn run(&mut self, release: Release) {
-        self.waiting = None;
+        (self.waiting, self.awaits_mending) = (None, false);
         (self.status.waiting, self.status.needs_restart) = (None, false);
         self.status.running = Some(release.number());
         self.running = release;
@@ -71,11 +89,12 @@ impl Session {
             return Ok(());
         };
         let release = releases.waiting.take().unwrap_or(releases.running.clone());
-        releases.boot = None;
+        (releases.boot, releases.met_damage) = (None, Arc::default());
         releases.run(release.clone());
         // A disk that cannot note the boot must not keep the game from starting.
         releases.boot = releases.updater.begin_boot(&release).ok().map(|it| (it, 0));
-        self.boot(Arc::new(Released(release)))?;
+        let content = releases.content(&release);
+        self.boot(content)?;
         self.judge_boot(0)
     }
 
@@ -88,12 +107,23 @@ impl Session {
             return Ok(());
         };
         if self.errors.shown.is_some() && steps <= 1 {
-            if let Ok(Some(instead)) = boot.failed() {
+            let is_damaged = releases.met_damage.load(Relaxed);
+            let (instead, why) = if is_damaged {
+                drop(boot);
+                releases.awaits_mending = true;
+                releases.follower.mend();
+                let instead = releases.updater.stand_in(&releases.running);
+                (
+                    instead,
+                    "is damaged on disk, and until it is mended is left",
+                )
+            } else {
+                (boot.failed(), "failed to boot, and is left")
+            };
+            if let Ok(Some(instead)) = instead {
                 let (bad, good) = (releases.running.number(), instead.number());
                 releases.waiting = Some(instead);
-                self.note(&format!(
-                    "Release {bad} failed to boot, and is left for release {good}"
-                ));
+                self.note(&format!("Release {bad} {why} for release {good}"));
                 // Its `stop` might save what it has only half loaded.
                 self.game = None;
                 return self.boot_release();
@@ -123,6 +153,10 @@ impl Session {
             }
         }
         for news in follower.take_news() {
+            if let News::Fetched { .. } = news {
+                // The tag may have come with a new release.
+                self.take_waiting_release()?;
+            }
             self.take_news(news);
         }
         self.take_waiting_release()
@@ -154,11 +188,24 @@ impl Session {
             }
             News::Fetched { tag, failure } => {
                 releases.list_tags();
+                let is_absent = (releases.status.tags.get(&tag)).is_some_and(|it| !it.installed);
+                let waiting = releases.status.waiting.filter(|_| is_absent);
+                let failure = failure.or(waiting.map(|number| {
+                    format!("it has come with release {number}, which is waiting to be applied")
+                }));
                 self.events.push(Event::Fetched { tag, failure });
             }
+            News::TagsAdded => releases.list_tags(),
+            News::Mended(release) if releases.awaits_mending => {
+                (self.game, releases.waiting) = (None, Some(release));
+            }
             // After a failed boot, the installed release is again the one that is running.
-            News::Released(release) if release.number() == releases.running.number() => {}
-            News::Released(release) => {
+            News::Released(release) | News::Mended(release)
+                if release.number() == releases.running.number() =>
+            {
+                releases.list_tags();
+            }
+            News::Released(release) | News::Mended(release) => {
                 let number = release.number();
                 status.needs_restart = release.needs_restart_from(&releases.running);
                 note = (status.needs_restart)
@@ -170,11 +217,13 @@ impl Session {
     }
 
     fn take_waiting_release(&mut self) -> Result<(), Error> {
-        let Some(Releases {
-            waiting: Some(release),
-            status,
-            ..
-        }) = &self.releases
+        let Some(
+            releases @ Releases {
+                waiting: Some(release),
+                status,
+                ..
+            },
+        ) = &self.releases
         else {
             return Ok(());
         };
@@ -188,7 +237,8 @@ impl Session {
             release.clone(),
             format!("Release {} is live:", release.number()),
         );
-        let is_live = self.apply(Arc::new(Released(release.clone())), &heading);
+        let content = releases.content(&release);
+        let is_live = self.apply(content, &heading);
         match &mut self.releases {
             Some(releases) if is_live => releases.run(release),
             Some(releases) => releases.status.needs_restart = true,
@@ -200,15 +250,20 @@ impl Session {
 
 /// A release's bundles, as a game reads them.
 pub fn content_of(release: Release) -> impl Content {
-    Released(release)
+    Released {
+        release,
+        met_damage: Arc::default(),
+    }
 }
 
 impl Content for Released {
     fn hash(&self, name: &str) -> Option<Hash> {
-        self.0.hash(name)
+        self.release.hash(name)
     }
 
     fn read(&self, name: &str) -> std::io::Result<Vec<u8>> {
-        self.0.read(name)
+        self.release.read(name).inspect_err(|error| {
+            (self.met_damage).fetch_or(error.kind() == ErrorKind::InvalidData, Relaxed);
+        })
     }
 }

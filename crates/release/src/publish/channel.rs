@@ -1,15 +1,15 @@
 //! One channel, during a publisher's turn: what it offers now, and the rules for changing that.
 
-use super::{Contents, Published, Publisher, check_share};
+use super::{Contents, Published, Publisher, check_share, history};
 use crate::error::{Error, Result};
 use crate::format::{
     EVERYONE, Expiry, Head, Keys, Manifest, Object, Offer, Pointer, Record, Rollout, Signed,
-    Variant,
+    Variant, Version,
 };
 use crate::store::{Sizes, Store, Writer};
 use crate::{DEFAULT_CHANNEL, Progress, names};
 use std::collections::{BTreeMap, HashSet};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 pub struct Channel<'a> {
     pub publisher: &'a Publisher<'a>,
@@ -20,6 +20,10 @@ pub struct Channel<'a> {
     /// Empty until a new store is given one.
     pub game: String,
     keys: Keys,
+    /// Whether `pointer` is the backup, because the public one is lost, damaged or older.
+    pub is_restored: bool,
+    /// Under `repair`, a release that installs may have and that `pointer` does not lead to.
+    pub forgotten: Option<Record>,
 }
 
 /// A release in the store.
@@ -42,18 +46,19 @@ impl<'a> Channel<'a> {
             others: Vec::new(),
             game: String::new(),
             keys: Keys::new(key),
+            is_restored: false,
+            forgotten: None,
         };
-        for (name, file) in &channel.writer.channels {
+        for (name, files) in &channel.writer.channels {
             let is_own = *name == publisher.channel;
-            let Signed { pointer, keys, .. } = match store.decode_channel(name, file) {
+            let latest = match store.latest(name, files)? {
+                Some(latest) => latest,
                 // Another channel's trouble must not hold up a fix to this one.
-                Err(Error::Damaged(_)) if !is_own || publisher.repair => continue,
-                Err(Error::Damaged(place)) => {
-                    let why = "it is damaged; put a copy back, or publish with --repair";
-                    return Err(Error::declined(format_args!("use {place}"), why));
-                }
-                signed => signed?,
+                None if !is_own || publisher.repair => continue,
+                None => return Err(store.damaged_channel(name)),
             };
+            channel.is_restored |= is_own && !latest.is_public;
+            let Signed { pointer, keys, .. } = latest.signed;
             if *keys.last() != key {
                 let place = store.channel_place(name);
                 let why = "this key has been replaced; use the new one, \
@@ -77,6 +82,10 @@ impl<'a> Channel<'a> {
                 false => channel.others.push(pointer),
             }
         }
+        if publisher.repair {
+            let pointer = channel.pointer.as_ref();
+            channel.forgotten = history::forgotten(store, pointer, &channel.others)?;
+        }
         Ok(channel)
     }
 
@@ -95,10 +104,17 @@ impl<'a> Channel<'a> {
 
     /// The latest release of another channel, the default one if it can be read.
     pub fn neighbour(&self) -> Result<Option<Stored>> {
-        let mut others: Vec<&Pointer> = self.others.iter().collect();
-        others.sort_by_key(|other| other.channel != DEFAULT_CHANNEL);
-        let releases = others.iter().map(|other| self.load(other.latest().record));
+        let releases = self.neighbours().map(|it| self.load(it.latest().record));
         releases.filter_map(Result::transpose).next().transpose()
+    }
+
+    /// The engine that the next release needs unless it is given another. A new channel takes its
+    /// neighbour's, which a promotion from it would otherwise lower.
+    pub fn inherited_engine(&self) -> Result<Version> {
+        let pointer = self.pointer.iter().chain(self.neighbours()).next();
+        let engine = pointer.map(|it| history::inherited_engine(&self.writer.store, it));
+        let forgotten = self.forgotten.as_ref().map(|it| it.engine);
+        Ok(engine.transpose()?.max(forgotten).unwrap_or_default())
     }
 
     /// Players of a store expect always a game, or always a folder's files.
@@ -122,8 +138,13 @@ impl<'a> Channel<'a> {
         })
     }
 
+    /// 0 if there is no release.
+    pub fn last_number(&self) -> u64 {
+        self.pointer.as_ref().map_or(0, |it| it.latest().number)
+    }
+
     pub fn next_number(&self) -> u64 {
-        self.pointer.as_ref().map_or(0, |it| it.latest().number) + 1
+        (self.forgotten.as_ref()).map_or(self.last_number(), |it| it.number) + 1
     }
 
     /// The highest-numbered release, unless there is none or its record is lost.
@@ -167,7 +188,8 @@ impl<'a> Channel<'a> {
         let is_first = self.pointer.is_none() && !self.publisher.repair;
         let inherited = inherited.or(is_first.then_some(0));
         let new = || self.era_begun_by(self.next_number());
-        (inherited.filter(|_| !self.publisher.restart)).unwrap_or_else(new)
+        let goes_on = !self.publisher.restart && self.forgotten.is_none();
+        inherited.filter(|_| goes_on).unwrap_or_else(new)
     }
 
     /// Whether `release` already asks for any restart that the publisher does.
@@ -199,12 +221,10 @@ impl<'a> Channel<'a> {
             share,
             release: offer,
         });
-        // A lost pointer's sequence is unknown, but it was less than the seconds since 1970.
-        let lost = self.publisher.repair.then(seconds_now);
         Pointer {
             game: self.game.clone(),
             channel: self.publisher.channel.clone(),
-            sequence: before.map(|it| it.sequence).or(lost).unwrap_or(0),
+            sequence: before.map_or(0, |it| it.sequence),
             release: rollout.and(before).map_or(offer, |it| it.release),
             rollout,
             expiry: before.and_then(|it| it.expiry),
@@ -228,23 +248,42 @@ impl<'a> Channel<'a> {
     pub fn repeat(&self, last: &Stored) -> Result<Published> {
         let name = &self.publisher.channel;
         let pointer = self.pointer_of(name)?;
-        let (pointer, size) = match (pointer.rollout, self.publisher.share) {
-            (Some(rollout), Some(share)) if share != rollout.share => self.widen(share)?,
-            _ => (pointer.clone(), self.writer.channels[name].len() as u64),
+        let public = self.writer.channels[name].public.as_ref();
+        let public = public.filter(|_| !self.is_restored);
+        let (pointer, size) = match (pointer.rollout, self.publisher.share, public) {
+            (Some(rollout), Some(share), _) if share != rollout.share => self.widen(share)?,
+            (.., None) => self.point(pointer.clone(), &|_, _| {})?,
+            (.., Some(file)) => {
+                self.writer.back_up(name, file)?;
+                (pointer.clone(), file.len() as u64)
+            }
         };
         Ok(Published {
             update_size: None,
+            restored: self.is_restored,
             ..last.describe(&pointer, size)
         })
     }
 
     /// Signs and stores the channel's next pointer, and gives it with the size of its file.
-    pub fn point(&self, pointer: Pointer, progress: Progress) -> Result<(Pointer, u64)> {
+    pub fn point(&self, mut pointer: Pointer, progress: Progress) -> Result<(Pointer, u64)> {
+        let is_lost = self.publisher.repair && self.pointer.is_none();
+        if is_lost || self.is_restored || self.forgotten.is_some() {
+            // A lost pointer's sequence is unknown, but it was less than the milliseconds since 1970.
+            pointer.sequence = pointer.sequence.max(since_1970().as_millis() as u64);
+        }
         let pointer = advanced(pointer);
         let file = self.keys.sign(&pointer, self.publisher.key);
         self.writer.point(&pointer.channel, &file, progress)?;
         progress(1, 1);
         Ok((pointer, file.len() as u64))
+    }
+
+    /// The other channels, the default one first.
+    fn neighbours(&self) -> impl Iterator<Item = &Pointer> {
+        let mut others: Vec<&Pointer> = self.others.iter().collect();
+        others.sort_by_key(|other| other.channel != DEFAULT_CHANNEL);
+        others.into_iter()
     }
 
     /// No two releases of a store begin the same era, so a promoted release can keep its own.
@@ -280,6 +319,9 @@ impl Stored {
             number: self.record.number,
             changed: false,
             repaired: false,
+            restored: false,
+            engine: self.record.engine,
+            engine_lowered_from: None,
             copy_of: self.record.copy_of.clone(),
             share: pointer.rollout.map_or(EVERYONE, |rollout| rollout.share),
             files: files.max().unwrap_or(0),
@@ -299,7 +341,7 @@ impl Stored {
 /// A pointer as it is to be signed: with the next sequence, and its whole life ahead.
 pub fn advanced(pointer: Pointer) -> Pointer {
     let renewed = |Expiry { lifetime, .. }| Expiry {
-        at: seconds_now() + lifetime,
+        at: since_1970().as_secs() + lifetime,
         lifetime,
     };
     Pointer {
@@ -309,9 +351,9 @@ pub fn advanced(pointer: Pointer) -> Pointer {
     }
 }
 
-fn seconds_now() -> u64 {
+fn since_1970() -> Duration {
     let since = SystemTime::now().duration_since(UNIX_EPOCH);
-    since.unwrap_or_default().as_secs()
+    since.unwrap_or_default()
 }
 
 fn narrower(rollout: &Rollout) -> String {

@@ -145,8 +145,11 @@ impl Draft {
             record,
             manifests: self.manifests,
         };
+        let engine_before = channel.pointer.as_ref().map(|it| it.latest().engine);
         Ok(Published {
             changed: true,
+            restored: channel.is_restored,
+            engine_lowered_from: engine_before.filter(|it| *it > offer.engine),
             costs,
             ..stored.describe(&pointer, size)
         })
@@ -154,7 +157,7 @@ impl Draft {
 
     /// The releases before the last that many players may be on, or that long chains pass through.
     fn direct_starts(&self, channel: &Channel) -> Result<BTreeSet<u64>> {
-        let (last, asked) = (channel.next_number() - 1, &channel.publisher.patch_from);
+        let (last, asked) = (channel.last_number(), &channel.publisher.patch_from);
         if let Some(absent) = asked.iter().find(|from| !(1..=last).contains(from)) {
             let why = format!("`{}` has no such release", channel.publisher.channel);
             return Err(Error::declined(format_args!("patch from {absent}"), why));

@@ -7,6 +7,7 @@
 mod channel;
 mod contents;
 mod draft;
+mod history;
 mod likeness;
 mod operate;
 mod origins;
@@ -48,6 +49,12 @@ pub struct Published {
     pub changed: bool,
     /// Whether the release before had lost objects, which this one does without.
     pub repaired: bool,
+    /// Whether the channel's pointer was lost, damaged or older than its backup, and is replaced.
+    pub restored: bool,
+    /// The oldest engine that can take it.
+    pub engine: Version,
+    /// What the release before needed, if that was a newer engine.
+    pub engine_lowered_from: Option<Version>,
     /// The channel and number of the release that a rollback or a promotion brought here.
     pub copy_of: Option<(String, u64)>,
     /// The share of installs that are offered it, out of [`EVERYONE`].
@@ -116,7 +123,8 @@ impl<'a> Publisher<'a> {
         self
     }
 
-    /// Hashes every pack of the last release, and replaces a pointer that is lost or damaged.
+    /// Hashes every pack of the last release, and goes on above any release that the store has and
+    /// the channel has lost track of.
     pub fn repair(mut self, repair: bool) -> Self {
         self.repair = repair;
         self
@@ -144,13 +152,13 @@ impl<'a> Publisher<'a> {
             compatibility: contents.compatibility,
             era: channel.era(last_head.map(|head| head.era)),
         };
-        let inherited = channel.pointer.as_ref().map(|it| it.latest().engine);
-        let engine = self.engine.or(inherited).unwrap_or_default();
+        let engine = self.engine.map_or_else(|| channel.inherited_engine(), Ok)?;
         let repeats = last.is_some_and(|last| {
             let same_head = last_head.is_some_and(|it| it.compatibility == head.compatibility);
             same_head
                 && channel.is_marked(last)
-                && last.record.engine == engine
+                && channel.forgotten.is_none()
+                && self.engine.is_none_or(|it| it == last.record.engine)
                 && holds(last, &variants)
         });
         // Publishing again is how a store is mended, so that looks hardest. A bucket charges for it.

@@ -87,16 +87,21 @@ impl Publisher<'_> {
     pub fn rotate(&self, new: &PrivateKey) -> Result<Vec<String>> {
         let writer = Writer::open(&self.store)?;
         let mut files = Vec::new();
-        for (name, file) in &writer.channels {
-            let Signed { pointer, keys, .. } = self.store.decode_channel(name, file)?;
+        for latest in self.store.all_latest(&writer.channels)? {
+            let Signed { pointer, keys, .. } = latest.signed;
+            let name = pointer.channel.clone();
             if *keys.last() == self.key.public() {
                 let Some(keys) = keys.hand_over(self.key, new.public(), &pointer.game) else {
                     let why = "the store has had the new key before; make one with `keygen`";
                     return Err(Error::declined("rotate", why));
                 };
-                files.push((name.clone(), keys.sign(&advanced(pointer), new)));
+                files.push((name, keys.sign(&advanced(pointer), new)));
             } else if *keys.last() != new.public() {
-                return Err(Error::Untrusted(self.store.channel_place(name)));
+                return Err(Error::Untrusted(self.store.channel_place(&name)));
+            } else if latest.is_public {
+                writer.back_up(&name, latest.file)?;
+            } else {
+                files.push((name, latest.file.to_vec()));
             }
         }
         for (name, file) in &files {
@@ -183,7 +188,8 @@ fn find(channel: &Channel, pointer: &Pointer, number: u64) -> Result<Stored> {
     let is_later = |found: &Result<(Object, Record)>| {
         (found.as_ref()).is_ok_and(|(_, record)| record.number > number)
     };
-    if let Some((object, _)) = records.find(|it| !is_later(it)).transpose()?
+    if let Some((object, record)) = records.find(|it| !is_later(it)).transpose()?
+        && record.number == number
         && let Some(release) = channel.load(object)?
         && channel.audit(&release, channel.publisher.repair)?
     {

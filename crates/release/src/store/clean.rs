@@ -3,6 +3,7 @@
 //! It takes a writer's turn, so nothing that a publish is about to name can go. Players take no
 //! turn, so whatever was on offer a short while ago stays, for those still downloading it.
 
+use super::channels::backup_path;
 use super::{Stat, Store, Writer, by_hash};
 use crate::Hash;
 use crate::error::{Error, Result};
@@ -57,8 +58,18 @@ impl Store {
             needed: HashSet::new(),
             manifests: HashSet::new(),
         };
-        for (channel, file) in &writer.channels {
-            survey.add_channel(&self.decode_channel(channel, file)?.pointer)?;
+        for latest in self.all_latest(&writer.channels)? {
+            let pointer = &latest.signed.pointer;
+            if !latest.is_public {
+                let why = format!(
+                    "{} is damaged, lost or out of date; publish to it, or to give the channel up, \
+                     remove it and {}",
+                    self.channel_place(&pointer.channel),
+                    backup_path(&pointer.channel)
+                );
+                return Err(Error::declined(format_args!("clean {self}"), why));
+            }
+            survey.add_channel(pointer)?;
         }
         let (kept, unused): (Vec<_>, Vec<_>) =
             (stats.keys()).partition(|&hash| survey.needed.contains(hash));
@@ -93,6 +104,7 @@ impl Survey<'_> {
             }
         }
         let (mut fallbacks, mut replaced_lately) = (HashSet::new(), true);
+        let mut later = None::<Record>;
         for (place, found) in store.records(pointer.latest().record).enumerate() {
             // Records are small, and are the channel's history, so all stay.
             let (object, record) = found?;
@@ -105,10 +117,14 @@ impl Survey<'_> {
             if is_recent {
                 fallbacks.insert(record.fallback);
             }
+            // Players whose engine is too old for the next release stay here, and still fetch tags.
+            let rise = later.filter(|later| later.engine > record.engine);
+            fallbacks.extend(rise.iter().flat_map(|it| [record.number, it.fallback]));
             if is_recent || fallbacks.contains(&record.number) {
                 self.add_release(&record)?;
             }
             replaced_lately &= self.is_within_grace(&object);
+            later = Some(record);
         }
         Ok(())
     }

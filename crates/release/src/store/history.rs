@@ -1,10 +1,10 @@
 //! Lists a store's releases.
 
 use super::Store;
+use super::channels::Latest;
 use crate::PublicKey;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::{EVERYONE, Object, Pointer, Record, Version};
-use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct ChannelHistory {
     pub pointer: Pointer,
     /// The key that signed the pointer.
     pub key: PublicKey,
+    /// False if the pointer is the backup, because the public one is lost, damaged or older.
+    pub is_public: bool,
     /// Newest first.
     pub releases: Vec<PastRelease>,
 }
@@ -44,21 +46,12 @@ impl Store {
     /// Every channel, in order of name. This needs no key, and does not wait for a publisher.
     pub fn history(&self) -> Result<Vec<ChannelHistory>> {
         let files = self.used_channel_files()?;
-        (files
-            .iter()
-            .map(|(name, file)| self.channel_history(name, file)))
-        .collect()
+        let channels = self.all_latest(&files)?.into_iter();
+        channels.map(|it| self.channel_history(it)).collect()
     }
 
-    /// As [`channel_files`](Self::channel_files), but it is an error to have none.
-    pub(super) fn used_channel_files(&self) -> Result<BTreeMap<String, Vec<u8>>> {
-        let files = Some(self.channel_files()?).filter(|files| !files.is_empty());
-        let why = "it has no channels; check the address, or publish to it first";
-        files.ok_or_else(|| Error::declined(format_args!("use {self} as a store"), why))
-    }
-
-    fn channel_history(&self, channel: &str, file: &[u8]) -> Result<ChannelHistory> {
-        let signed = self.decode_channel(channel, file)?;
+    fn channel_history(&self, latest: Latest) -> Result<ChannelHistory> {
+        let (signed, file) = (latest.signed, latest.file);
         let (key, pointer) = (*signed.keys.last(), signed.pointer);
         let records: Vec<_> = (self.records(pointer.latest().record)).collect::<Result<_>>()?;
         let variants = records.iter().flat_map(|(_, record)| &record.variants);
@@ -82,6 +75,7 @@ impl Store {
         Ok(ChannelHistory {
             pointer,
             key,
+            is_public: latest.is_public,
             releases,
         })
     }

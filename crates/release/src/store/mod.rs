@@ -2,6 +2,7 @@
 
 #[cfg(feature = "bucket")]
 mod bucket;
+mod channels;
 mod clean;
 mod folder;
 mod history;
@@ -15,11 +16,11 @@ pub(crate) use writer::{Staged, Writer};
 
 use crate::error::{Error, Result};
 use crate::format::{
-    CHANNELS, MAX_POINTER, Manifest, OBJECTS, Object, Record, Signed, Variant, channel_path,
-    object_path, parse_hash,
+    MAX_RECORD, Manifest, OBJECTS, Object, Record, Variant, object_path, parse_hash,
 };
-use crate::{Hash, Progress, names};
-use std::collections::{BTreeMap, HashMap};
+use crate::{Hash, Progress};
+use rayon::prelude::*;
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -68,11 +69,13 @@ impl Store {
     /// `address` is a folder, or `s3://BUCKET/PREFIX` with its keys in the environment. Nothing is
     /// read or written yet.
     pub fn open(address: &str) -> Result<Store> {
+        let scheme = address.split_once(':').map(|it| it.0.to_ascii_lowercase());
+        let is_mistyped = matches!(scheme.as_deref(), Some("s3" | "http" | "https"));
         match address.split_once("://") {
-            None => Ok(Store::from(address)),
+            None if !is_mistyped => Ok(Store::from(address)),
             #[cfg(feature = "bucket")]
             Some(("s3", _)) => Store::bucket(address, &BucketAccess::from_environment(address)?),
-            Some(_) => Err(Error::declined(
+            _ => Err(Error::declined(
                 format_args!("use {address} as a store"),
                 "give the folder or the s3://BUCKET/PREFIX that is served there",
             )),
@@ -82,34 +85,6 @@ impl Store {
     /// `None` for a bucket.
     pub fn folder(&self) -> Option<&Path> {
         self.0.folder()
-    }
-
-    /// Each channel's file, by the channel's name.
-    pub(crate) fn channel_files(&self) -> Result<BTreeMap<String, Vec<u8>>> {
-        let mut files = BTreeMap::new();
-        for (path, _) in self.0.list(CHANNELS)? {
-            let name = &path[CHANNELS.len() + 1..];
-            if names::check_channel(name).is_ok() {
-                let file = self.0.read(&path, MAX_POINTER)?;
-                files.extend(file.map(|file| (name.to_owned(), file)));
-            }
-        }
-        Ok(files)
-    }
-
-    /// A channel's file, checked against the keys that it names itself. That finds damage; only
-    /// the caller can tell whether they are the right keys.
-    pub(crate) fn decode_channel(&self, channel: &str, file: &[u8]) -> Result<Signed> {
-        let place = self.channel_place(channel);
-        let signed = Signed::decode(file).map_err(|error| error.at(&place))?;
-        match signed.verify(signed.keys.first()) {
-            Some((pointer, _)) if pointer.channel == channel => Ok(signed),
-            _ => Err(Error::Damaged(place)),
-        }
-    }
-
-    pub(crate) fn channel_place(&self, channel: &str) -> String {
-        self.0.place(&channel_path(channel))
     }
 
     pub(crate) fn object_place(&self, object: &Object) -> String {
@@ -143,6 +118,19 @@ impl Store {
             next = record.as_ref().ok().and_then(|record| record.previous);
             Some(record.map(|record| (object, record)))
         })
+    }
+
+    /// Every record, whether or not a channel leads to it. This reads each small object.
+    pub(crate) fn all_records(&self) -> Result<Vec<(Object, Record)>> {
+        let objects = by_hash(self.0.list(OBJECTS)?).into_par_iter();
+        let objects = objects.map(|(hash, Stat { size, .. })| Object { hash, size });
+        let records = objects.filter(|it| it.size <= MAX_RECORD).map(|object| {
+            let record = self
+                .object(&object)?
+                .and_then(|it| Record::decode(&it).ok());
+            Ok(record.map(|record| (object, record)))
+        });
+        records.filter_map(Result::transpose).collect()
     }
 
     /// At least those of `objects` that are there.

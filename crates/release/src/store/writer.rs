@@ -1,5 +1,6 @@
 //! Changes a store: gathers objects on this machine, adds them, and then replaces one pointer.
 
+use super::channels::{ChannelFiles, backup_path};
 use super::{Store, Turn};
 use crate::error::Result;
 use crate::format::{Object, channel_path, object_path};
@@ -13,8 +14,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// A store that nobody else is changing.
 pub struct Writer {
     pub store: Store,
-    /// Each channel's file, as it was when the turn began.
-    pub channels: BTreeMap<String, Vec<u8>>,
+    /// Each channel's files, as they were when the turn began.
+    pub channels: BTreeMap<String, ChannelFiles>,
     kept: Mutex<BTreeMap<Hash, Staged>>,
     lost: Mutex<HashSet<Hash>>,
     paths_used: AtomicU64,
@@ -70,8 +71,26 @@ impl Writer {
     pub fn point(&self, channel: &str, file: &[u8], progress: Progress) -> Result<()> {
         let kept = std::mem::take(&mut *locked(&self.kept));
         (self.turn).put(&kept.into_values().collect::<Vec<_>>(), progress)?;
-        let old = self.channels.get(channel).map(Vec::as_slice);
-        self.turn.swap(&channel_path(channel), old, file)
+        let old = self
+            .channels
+            .get(channel)
+            .and_then(|it| it.public.as_deref());
+        self.turn.swap(&channel_path(channel), old, file)?;
+        // The change is out, so it must not be reported as failed. The next one tries again.
+        let _ = self.back_up(channel, file);
+        Ok(())
+    }
+
+    /// Makes `file`, which is a channel's pointer, its backup too.
+    pub fn back_up(&self, channel: &str, file: &[u8]) -> Result<()> {
+        let old = self
+            .channels
+            .get(channel)
+            .and_then(|it| it.backup.as_deref());
+        match old == Some(file) {
+            true => Ok(()),
+            false => self.turn.swap(&backup_path(channel), old, file),
+        }
     }
 
     /// A path on this machine with an object's bytes. If they are wrong, it is noted as lost.

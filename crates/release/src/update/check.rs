@@ -309,6 +309,7 @@ impl Updater {
             number: offer.number,
             record: offer.record.hash,
             manifest: hash,
+            engine: offer.engine,
             booted: false,
             unfinished_boots: 0,
             tags: state.wanted_tags(&manifest),

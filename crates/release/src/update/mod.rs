@@ -150,9 +150,25 @@ impl Updater {
     }
 
     /// The release that is installed, if the trusted key signed it. This uses no network, reads
-    /// only the manifest, and does not wait for an update that is under way.
+    /// only the manifest, and does not wait for an update that is under way. If that manifest is
+    /// damaged, it gives the release before or the built-in one until an update has mended it.
     pub fn installed(&self) -> Result<Option<Release>> {
         Ok(self.open_current()?.map(|(release, _)| release))
+    }
+
+    /// What to play while a damaged file keeps `release` from starting: the release before, or the
+    /// built-in one. Nothing is held against `release`, which stays installed.
+    pub fn stand_in(&self, release: &Release) -> Result<Option<Release>> {
+        self.open_first(|state| match release.slot() {
+            BUILT_IN => Vec::new(),
+            slot if slot == state.fallback => vec![BUILT_IN],
+            _ => vec![state.fallback, BUILT_IN],
+        })
+    }
+
+    /// The tags that this install has asked for and `release` lacks, as a new built-in one may.
+    pub fn lacking_tags(&self, release: &Release) -> Result<Vec<String>> {
+        Ok(release.lacking(&self.state()?))
     }
 
     /// Downloads what [`check`](Self::check) found, after waiting for any other download, and gives

@@ -163,6 +163,11 @@ impl Release {
         self.seat().slot
     }
 
+    pub(super) fn lacking(&self, state: &State) -> Vec<String> {
+        let wanted = state.wanted_tags(&self.0.manifest);
+        Vec::from_iter(&wanted - &self.seat().stock.tags)
+    }
+
     pub(super) fn has_tag(&self, tag: &str) -> bool {
         tag != BASE && self.0.manifest.tags().contains(tag)
     }

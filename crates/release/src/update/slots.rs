@@ -1,5 +1,6 @@
 //! An updater's view of its install: the state laid over the built-in release, and each slot's files.
 
+use super::install::Install;
 use super::state::{BUILT_IN, Content, Key, SlotId, State};
 use super::stock::Stock;
 use super::{Release, Updater};
@@ -64,10 +65,14 @@ impl Updater {
     }
 
     pub(super) fn stock(&self, slot: SlotId, content: &Content) -> Result<Stock> {
-        let home = self.built_in.as_ref().filter(|_| slot == BUILT_IN);
-        let read = || {
-            home.unwrap_or(&self.install)
-                .read_manifest(&content.manifest)
+        let read_from = |home: &Install| home.read_manifest(&content.manifest);
+        let read = || match &self.built_in {
+            Some(built_in) if slot == BUILT_IN => read_from(built_in),
+            // A copy of the built-in release has the same manifest.
+            Some(built_in) => {
+                read_from(&self.install).or_else(|error| read_from(built_in).map_err(|_| error))
+            }
+            None => read_from(&self.install),
         };
         Ok(self.stock_of(slot, content, self.manifest(&content.manifest, read)?))
     }
@@ -100,30 +105,39 @@ impl Updater {
 
     /// The installed release, and whether this updater last gave out a different one.
     pub(super) fn open_current(&self) -> Result<Option<(Release, bool)>> {
+        let found = self.open_first(|state| vec![state.current, state.fallback, BUILT_IN])?;
+        let Some(release) = found else {
+            return self.install.state().map(|_| None);
+        };
+        let content = &release.0.content;
+        let last = self.opened().last_given.replace(content.clone());
+        let is_other = last.is_some_and(|it| !it.is_same_release(content));
+        Ok(Some((release, is_other)))
+    }
+
+    /// The release of the first of these slots that has a sound manifest.
+    pub(super) fn open_first(
+        &self,
+        slots: impl Fn(&State) -> Vec<SlotId>,
+    ) -> Result<Option<Release>> {
         loop {
-            let state = self.state()?;
-            let mut slots = [state.current, BUILT_IN].into_iter();
-            let Some((slot, content)) = slots.find_map(|it| Some((it, self.trusted(&state, it)?)))
-            else {
-                return self.install.state().map(|_| None);
-            };
-            let is_it = |it: &Release| it.slot() == slot && it.0.content.is_same_release(content);
-            let (release, is_new) = match self.releases().into_iter().find(is_it) {
-                Some(open) if slot == BUILT_IN => (Ok(open), false),
-                Some(open) => (open.reseat(self, &state).map(|()| open), false),
-                None => (Release::open(self, &state.game, slot, content), true),
-            };
+            let (state, mut found) = (self.state()?, Ok(None));
+            for slot in slots(&state) {
+                if let Some(content) = self.trusted(&state, slot) {
+                    found = self.open(&state, slot, content).map(Some);
+                    if !matches!(found, Err(Error::Damaged(_))) {
+                        break;
+                    }
+                }
+            }
             // Otherwise an update has come between, and may have reused this slot.
             if self.state()? == state {
-                let (release, mut opened) = (release?, self.opened());
-                opened
-                    .releases
-                    .extend(is_new.then(|| Arc::downgrade(&release.0)));
-                let last = opened.last_given.replace(content.clone());
-                return Ok(Some((
-                    release,
-                    last.is_some_and(|it| !it.is_same_release(content)),
-                )));
+                let Some((release, is_new)) = found? else {
+                    return Ok(None);
+                };
+                let weak = is_new.then(|| Arc::downgrade(&release.0));
+                self.opened().releases.extend(weak);
+                return Ok(Some(release));
             }
         }
     }
@@ -132,6 +146,16 @@ impl Updater {
     pub(super) fn reseat_releases(&self) -> Result<()> {
         let state = self.state()?;
         (self.releases().iter()).try_for_each(|release| release.reseat(self, &state))
+    }
+
+    /// A slot's release, and whether it was not open already.
+    fn open(&self, state: &State, slot: SlotId, content: &Content) -> Result<(Release, bool)> {
+        let is_it = |it: &Release| it.slot() == slot && it.0.content.is_same_release(content);
+        match self.releases().into_iter().find(is_it) {
+            Some(open) if slot == BUILT_IN => Ok((open, false)),
+            Some(open) => open.reseat(self, state).map(|()| (open, false)),
+            None => Ok((Release::open(self, &state.game, slot, content)?, true)),
+        }
     }
 
     fn releases(&self) -> Vec<Release> {
@@ -164,6 +188,7 @@ impl Updater {
             }
             state.lay_over(under);
         }
+        state.keep_to(self.engine);
         self.judge_crashes(&mut state);
         Ok(state)
     }

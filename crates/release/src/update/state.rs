@@ -9,14 +9,14 @@
 //!   9 failed*  record hash:32  engine:text
 //!  11 slot*    id:number  unsure:number, and unless it is empty:
 //!              channel:text  platform:text  key:32  number  record hash:32  manifest hash:32
-//!              booted:number  unfinished boots:number  tag:text*
+//!              engine:version  booted:number  unfinished boots:number  tag:text*
 //!  13 pending  manifest hash:32
 //! then the BLAKE3 hash of all the above
 //! ```
 
 use crate::Hash;
 use crate::format::wire::{Decoded, Reader, Writer};
-use crate::format::{FormatError::Damaged, InstallId, Manifest};
+use crate::format::{FormatError::Damaged, InstallId, Manifest, Version};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type SlotId = u64;
@@ -77,6 +77,8 @@ pub struct Content {
     pub number: u64,
     pub record: Hash,
     pub manifest: Hash,
+    /// The oldest engine that can run it.
+    pub engine: Version,
     pub booted: bool,
     pub unfinished_boots: u64,
     pub tags: Tags,
@@ -156,6 +158,17 @@ impl State {
         self.tags.extend(content.tags.iter().cloned());
         content.booted = true;
         self.slots.entry(BUILT_IN).or_default().content = Some(content);
+    }
+
+    /// Leaves each release that needs a newer engine, as an app that was downgraded must.
+    pub fn keep_to(&mut self, engine: Version) {
+        let [current, next, fallback] = [self.current, self.next, self.fallback].map(|slot| {
+            let is_too_new = self.content(slot).is_some_and(|it| it.engine > engine);
+            (slot == BUILT_IN || !is_too_new).then_some(slot)
+        });
+        self.next = next.unwrap_or(BUILT_IN);
+        self.current = current.or(fallback).unwrap_or(BUILT_IN);
+        self.fallback = current.and(fallback).unwrap_or(BUILT_IN);
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -259,6 +272,7 @@ impl Content {
         out.number(self.number);
         out.raw(&self.record);
         out.raw(&self.manifest);
+        self.engine.write(out);
         out.number(self.booted.into());
         out.number(self.unfinished_boots);
         self.tags.iter().for_each(|tag| out.bytes(tag.as_bytes()));
@@ -272,6 +286,7 @@ impl Content {
             number: value.number()?,
             record: value.array()?,
             manifest: value.array()?,
+            engine: Version::read(&mut value)?,
             booted: value.number()? != 0,
             unfinished_boots: value.number()?,
             tags: Tags::new(),

@@ -98,9 +98,10 @@ fn rot_is_found_by_publishing_the_same_by_repair_or_by_reading_the_pack() {
 }
 
 #[test]
-fn repair_replaces_a_damaged_pointer_with_one_that_installs_accept() {
+fn repair_replaces_a_damaged_pointer_and_backup_with_one_that_installs_accept() {
     let mut studio = published();
     flip_a_byte(&studio.path("store/channels/stable"));
+    flip_a_byte(&studio.path("store/backup/stable"));
     let contents = studio.edit("rule", 0).as_game();
     assert_refused(
         studio.publisher().publish(contents.clone(), QUIET),

@@ -223,13 +223,15 @@ fn a_clean_up_waits_for_a_publish_whose_objects_no_channel_names_yet() {
     let contents = studio.set("rule", "2").as_game();
     let (reached, has_reached) = mpsc::channel();
     let (cleaned, has_cleaned) = mpsc::channel::<()>();
-    let has_cleaned = Mutex::new(has_cleaned);
+    let (has_cleaned, once) = (Mutex::new(has_cleaned), Once::new());
     let pointer = studio.path("store/.unfinished/pointer");
     let _watch = hotwick_release::watch_disk(&pointer, move |action, _| {
         if action == "create" {
-            reached.send(()).unwrap();
-            let waited = (has_cleaned.lock().unwrap()).recv_timeout(Duration::from_millis(500));
-            assert!(waited.is_err(), "the clean-up did not wait");
+            once.call_once(|| {
+                reached.send(()).unwrap();
+                let waited = (has_cleaned.lock().unwrap()).recv_timeout(Duration::from_millis(500));
+                assert!(waited.is_err(), "the clean-up did not wait");
+            });
         }
         Ok(())
     });

@@ -139,3 +139,36 @@ fn a_release_that_does_not_boot_is_left_for_good_and_an_early_quit_is_not_that()
         assert_eq!(play(2), "stopped\t4");
     }
 }
+
+#[test]
+fn a_tag_that_was_cleaned_up_comes_with_the_newest_release() {
+    for (hold, result) in [
+        ("", "true\tnil\t4"),
+        ("update.hold()", "false\tit has come with release 4"),
+    ] {
+        let folder = tagged(&format!(
+            "function M.start()
+                {hold}
+                print('started')
+                task.spawn(function()
+                    repeat task.wait(0.05) until select(2, update.fetch('music')) == nil
+                    local ok, cause = update.fetch('caves')
+                    print('caves', ok, cause, update.running())
+                end)
+            end"
+        ));
+        folder.ok("publish g --to store --key key");
+        folder.ok("update store install --trust key.pub");
+        for level in ["2", "3", "4"] {
+            folder.write("g/res/2/1/1.bin", level);
+            folder.ok("publish g --to store --key key");
+        }
+        folder.ok("clean store --keep 1 --grace 0");
+        // It starts offline, and `music` tells it when the store is back.
+        fs::rename(folder.path("store"), folder.path("away")).unwrap();
+        let mut player = folder.start(&format!("{PLAY} --poll 0"));
+        player.wait_for("started");
+        fs::rename(folder.path("away"), folder.path("store")).unwrap();
+        assert_has(&player.wait_for("caves\t"), &[result]);
+    }
+}

@@ -97,3 +97,94 @@ fn a_game_with_no_store_is_exported_whole_and_without_its_server() {
     assert!(player.finish());
     assert_eq!(player.seen, ["alone in release 1, caves true"]);
 }
+
+#[test]
+fn a_mistyped_platform_is_refused() {
+    let folder = tagged(REPORTER);
+    let mut command = folder.command("export g -o out --player key --platform windwos");
+    let refusal = command.output().unwrap();
+    assert_has(&String::from_utf8_lossy(&refusal.stderr), &["windows"]);
+    assert!(!refusal.status.success() && !folder.path("out").exists());
+}
+
+/// Fetches `caves` at its start if its word is `fetch`.
+const FETCHER: &str = "function M.start()
+        if require('words')[1] == 'fetch' then
+            task.spawn(function() print('fetched', update.fetch('caves')) end)
+        end
+    end ";
+
+/// A game that is published with this word and exported, and the host of its store.
+fn shipped(word: &str) -> (Folder, Running) {
+    let folder = tagged(&format!("{FETCHER}{REPORTER}"));
+    fs::create_dir(folder.path("store")).unwrap();
+    let mut host = folder.start("host store --port 0");
+    let key = String::from_utf8(folder.read("key.pub")).unwrap();
+    let (url, key) = (host.wait_for_url(), key.trim());
+    let release = format!("\nrelease = {{ url = '{url}', public_key = '{key}' }}\n");
+    folder.edit("g/game.toml", "\n", &release);
+    publish(&folder, word, "store");
+    folder.ok("export g -o shipped");
+    (folder, host)
+}
+
+fn play(folder: &Folder, poll: f32) -> Running {
+    let install = folder.path("install");
+    start(
+        folder,
+        &format!("--poll {poll} --install {}", install.display()),
+    )
+}
+
+/// Runs `act` while the host has nothing to give.
+fn offline<T>(folder: &Folder, act: impl FnOnce() -> T) -> T {
+    fs::rename(folder.path("store"), folder.path("away")).unwrap();
+    let result = act();
+    fs::rename(folder.path("away"), folder.path("store")).unwrap();
+    result
+}
+
+#[test]
+fn a_damaged_install_gives_way_to_the_built_in_release_until_it_is_mended() {
+    let (folder, _host) = shipped("one");
+    publish(&folder, "two", "store");
+    play(&folder, 0.0).wait_for("two in release 2");
+    for lost in ["install/manifests", "install/objects"] {
+        fs::remove_dir_all(folder.path(lost)).unwrap();
+        let mut player = offline(&folder, || {
+            let mut player = play(&folder, 0.05);
+            player.wait_for("one in release 1");
+            player
+        });
+        player.wait_for("two in release 2");
+    }
+}
+
+#[test]
+fn a_game_that_damage_kept_from_starting_starts_once_it_is_mended() {
+    let (folder, _host) = shipped("one");
+    fs::remove_dir_all(folder.path("shipped/built-in/objects")).unwrap();
+    let mut player = offline(&folder, || {
+        let mut player = play(&folder, 0.05);
+        player.wait_for("is damaged on disk");
+        player
+    });
+    player.wait_for("one in release 1");
+}
+
+#[test]
+fn a_newer_export_keeps_the_players_tags_even_offline() {
+    let (folder, _host) = shipped("fetch");
+    play(&folder, 0.0).wait_for("caves true");
+    for (word, is_offline) in [("two", true), ("three", false)] {
+        publish(&folder, word, "store");
+        fs::remove_dir_all(folder.path("shipped")).unwrap();
+        folder.ok("export g -o shipped");
+        let has_caves = || play(&folder, 0.0).wait_for("caves true");
+        let line = match is_offline {
+            true => offline(&folder, has_caves),
+            false => has_caves(),
+        };
+        assert_has(&line, &[word]);
+    }
+}

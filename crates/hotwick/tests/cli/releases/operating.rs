@@ -293,3 +293,22 @@ fn a_key_saved_as_utf_16_still_signs_and_is_still_not_published() {
         &["notes.txt: it holds a private key"],
     );
 }
+
+#[test]
+fn a_mistyped_bucket_is_not_taken_for_a_folder() {
+    let folder = studio();
+    let error = folder.fails("publish --files data --to s3:/bucket/x --key key");
+    assert_has(&error, &["s3://BUCKET/PREFIX"]);
+    assert!(!folder.path("s3:").exists());
+}
+
+#[test]
+fn the_report_gives_the_engine_and_warns_when_it_drops() {
+    let folder = studio();
+    folder.ok(PUBLISH);
+    let report = folder.ok(&format!("{PUBLISH} --min-engine 2.0"));
+    assert_has(&report, &["It needs engine 2.0.0"]);
+    assert_eq!(folder.json(PUBLISH)["min_engine"], "2.0.0");
+    let notes = folder.command(ROLLBACK).output().unwrap().stderr;
+    assert_has(&String::from_utf8_lossy(&notes), &["needed engine 2.0.0"]);
+}

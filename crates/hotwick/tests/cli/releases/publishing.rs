@@ -135,7 +135,7 @@ fn the_same_input_gives_the_same_store_and_no_second_release() {
         let hash = hex(&hotwick_release::format::Object::of(bytes).hash);
         let by_hash = format!("objects/{}/{}", &hash[..2], &hash[2..]);
         assert!(
-            [&*by_hash, "channels/stable", ".lock"].contains(&&**name),
+            [&*by_hash, "channels/stable", "backup/stable", ".lock"].contains(&&**name),
             "{name}"
         );
     }
