@@ -8,6 +8,10 @@ void hotwick_set_stuck (void *global) {
   hotwick_stuck = global;
 }
 
+void *hotwick_get_stuck (void) {
+  return hotwick_stuck;
+}
+
 void *hotwick_global (lua_State *L) {
   return G(L);
 }

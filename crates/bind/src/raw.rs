@@ -60,6 +60,11 @@ impl Interrupter {
         hotwick_set_stuck(ptr::without_provenance(self.0));
     }
 
+    /// Whether no script has met the interruption yet.
+    pub fn is_pending(self) -> bool {
+        hotwick_get_stuck().addr() == self.0
+    }
+
     /// Takes back an interruption that no script has met.
     pub fn withdraw(self) {
         hotwick_set_stuck(ptr::null());
@@ -243,6 +248,7 @@ unsafe extern "C" {
     fn hotwick_global(state: *mut ffi::lua_State) -> *const c_void;
     /// The address is only ever compared.
     safe fn hotwick_set_stuck(global: *const c_void);
+    safe fn hotwick_get_stuck() -> *const c_void;
     fn hotwick_string(value: &Slot, length: &mut usize) -> *const u8;
 }
 

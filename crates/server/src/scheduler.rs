@@ -43,7 +43,16 @@ pub struct Scheduler {
 pub struct Watch {
     /// Each one's count of turns, and the tick at which that last changed.
     seen: Vec<(u64, u64)>,
-    interrupting: Option<Interrupter>,
+    interrupting: Option<Interruption>,
+}
+
+/// On a busy machine a worker may not run at all between two ticks, so this stands until it is met.
+struct Interruption {
+    interrupter: Interrupter,
+    worker: &'static Worker,
+    turn: u64,
+    /// A script that is held up in C must not keep others from being stopped.
+    until: u64,
 }
 
 type Queue = VecDeque<Arc<Actor>>;
@@ -115,7 +124,14 @@ impl Scheduler {
     /// The clock's look at the workers.
     pub fn watch(&'static self, watch: &mut Watch) {
         let now = node().clock.ticks();
-        watch.interrupting.take().inspect(|it| it.withdraw());
+        let is_over = |it: &mut Interruption| {
+            let has_moved = it.worker.turns.load(Relaxed) != it.turn;
+            let is_idle = it.worker.running.load(Relaxed) == 0;
+            has_moved || is_idle || now > it.until || !it.interrupter.is_pending()
+        };
+        if let Some(over) = watch.interrupting.take_if(is_over) {
+            over.interrupter.withdraw();
+        }
         self.watch_sockets(now);
         let (mut started, mut stuck) = (0, 0);
         for (worker, (turns, since)) in self.workers.iter().zip(&mut watch.seen) {
@@ -133,7 +149,13 @@ impl Scheduler {
             if let Some(actor) = node().find_even_if_ending(running) {
                 if watch.interrupting.is_none() && actor.interrupt.swap(actor.is_closed(), Relaxed)
                 {
-                    watch.interrupting = actor.interrupter.get().copied();
+                    let interrupter = actor.interrupter.get().inspect(|it| it.interrupt());
+                    watch.interrupting = interrupter.map(|&interrupter| Interruption {
+                        interrupter,
+                        worker,
+                        turn: *turns,
+                        until: now + TICKS_PER_SECOND,
+                    });
                 }
                 if now - *since >= ENDLESS_SECONDS * TICKS_PER_SECOND {
                     *since = now - RELIEF_TICKS;
@@ -141,7 +163,6 @@ impl Scheduler {
                 }
             }
         }
-        watch.interrupting.inspect(|it| it.interrupt());
         self.needs_relief.store(stuck >= self.threads, Relaxed);
         let unstarted = || self.workers.iter().position(|it| !it.started.load(Relaxed));
         if let Some(index) = (stuck == started).then(unstarted).flatten() {
