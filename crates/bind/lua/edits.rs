@@ -8,6 +8,7 @@
 //! 4. **Interruption.** Each jump and call looks at one word, by which another thread can stop a loop.
 //! 5. **Sharing.** States use the strings and compiled functions of `share.c` as their own.
 //! 6. **Frozen tables.** They read the tables of `frozen.c` as their own too, and every write checks for one.
+//! 7. **Diversion.** A call hook can put another C function in the place of the one being called.
 
 /// Replaces the one occurrence of `find`. An `@` in `replace` stands for the text found.
 pub struct Edit {
@@ -74,4 +75,5 @@ pub const EDITS: &[Edit] = &[
     edit("lapi.c", "luaH_setint(L, t, n, s2v(L->top.p - 1));", "hotwick_guard(L, t); @"),
     edit("lapi.c", "hvalue(obj)->metatable = mt;", "hotwick_guard(L, hvalue(obj)); @"),
     edit("lstring.c", "l == ts->shrlen &&", "h == ts->hash && @"),
+    edit("ldo.c", "luaD_hook(L, LUA_HOOKCALL, -1, 1, narg);", "@ f = hotwick_c_function(s2v(ci->func.p));"),
 ];

@@ -35,6 +35,10 @@ static inline void hotwick_forward (StkId func) {
     val_(s2v(func)).gc = obj2gco(newer);
 }
 
+static inline lua_CFunction hotwick_c_function (const TValue *value) {
+  return ttislcf(value) ? fvalue(value) : ttisCclosure(value) ? clCvalue(value)->f : NULL;
+}
+
 /*
 ** A handle's top byte is its class, from 1. The array part of the metatable that all light userdata
 ** share holds three tables of members for each class in turn. src/install.rs fills it.

@@ -42,6 +42,11 @@ unsigned int hotwick_unyieldable_calls (lua_State *L) {
   return L->nCcalls >> 16;
 }
 
+/* That of the newest table, function, userdata or coroutine. */
+unsigned int hotwick_last_serial (lua_State *L) {
+  return G(L)->serial;
+}
+
 static LClosure *check_closure (lua_State *L, int argument) {
   luaL_argexpected(L, lua_isfunction(L, argument) && !lua_iscfunction(L, argument),
                    argument, "Lua function");
@@ -207,11 +212,54 @@ static int outline (lua_State *L) {
   return 1;
 }
 
+/* serial(object): where a table or a Lua function comes in the order of creation, modulo 2^32. */
+static int serial (lua_State *L) {
+  GCObject *o = lua_istable(L, 1) ? (GCObject *)lua_topointer(L, 1) : obj2gco(check_closure(L, 1));
+  lua_pushinteger(L, *hotwick_serial(o));
+  return 1;
+}
+
+/* is_data(chunk): whether it has no functions and uses no globals, and so depends on nothing. */
+static int is_data (lua_State *L) {
+  const Proto *p = check_closure(L, 1)->p;
+  int i, is_closed = p->sizep == 0;
+  for (i = 0; is_closed && i < p->sizecode; i++) {
+    OpCode code = GET_OPCODE(p->code[i]);
+    is_closed = code != OP_GETTABUP && code != OP_SETTABUP && code != OP_GETUPVAL;
+  }
+  lua_pushboolean(L, is_closed);
+  return 1;
+}
+
+/* standard(): new tables of the standard functions as Lua defines them, apart from `package`. */
+static int standard (lua_State *L) {
+  static const struct { const char *name; const luaL_Reg *functions; } libraries[] = {
+    {"coroutine", co_funcs}, {"debug", dblib}, {"io", iolib}, {"os", syslib}, {"string", strlib},
+    {"table", tab_funcs}
+  };
+  size_t i;
+  lua_newtable(L);
+  luaL_setfuncs(L, base_funcs, 0);
+  for (i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+    lua_newtable(L);
+    luaL_setfuncs(L, libraries[i].functions, 0);
+    lua_setfield(L, -2, libraries[i].name);
+  }
+  luaopen_math(L);
+  lua_setfield(L, -2, "math");
+  luaopen_utf8(L);
+  lua_setfield(L, -2, "utf8");
+  lua_pushliteral(L, LUA_VERSION);
+  lua_setfield(L, -2, "_VERSION");
+  return 1;
+}
+
 int hotwick_open_internals (lua_State *L) {
   static const luaL_Reg functions[] = {
     {"objects", objects}, {"prototype", prototype}, {"instantiate", instantiate},
     {"forward", forward}, {"latest", latest}, {"outline", outline}, {"watch", watch},
-    {"from_chunks", from_chunks}, {"open_math", luaopen_math}, {NULL, NULL}
+    {"from_chunks", from_chunks}, {"open_math", luaopen_math}, {"divert", divert},
+    {"serial", serial}, {"is_data", is_data}, {"standard", standard}, {NULL, NULL}
   };
   luaL_newlib(L, functions);
   return 1;

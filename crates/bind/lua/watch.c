@@ -6,6 +6,8 @@
 ** variable, with a function and the index of its upvalue, and every time for a table, where a nil
 ** key stands for any part. A nil object means that the script drew a random number or read the clock.
 **
+** divert(doubles): while a watch runs, a call of a C function f calls doubles[f] instead, if set.
+**
 ** It takes the place of any hook. interrupt.c sets its own again for as long as it needs it.
 ** This is part of internals.c, and is compiled together with the libraries whose functions it names.
 */
@@ -22,7 +24,7 @@ typedef struct Watch {
   const Table *globals;
 } Watch;
 
-static const char watch_key = 0;
+static const char watch_key = 0, doubles_key = 0;
 
 static int is_older (const global_State *g, GCObject *o, GCObject *marker) {
   return *hotwick_serial(o) - *hotwick_serial(marker) > g->serial - *hotwick_serial(marker);
@@ -118,10 +120,36 @@ static void watch_instruction (lua_State *L, Watch *w, CallInfo *ci) {
 #undef UPVALUE
 }
 
+static int call_double (lua_State *L) {
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_insert(L, 1);
+  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
+static int diverts (lua_State *L, CallInfo *ci) {
+  int top = lua_gettop(L), has_double = 0;
+  if (lua_rawgetp(L, LUA_REGISTRYINDEX, &doubles_key) == LUA_TTABLE) {
+    push_value(L, s2v(ci->func.p));
+    has_double = lua_rawget(L, -2) == LUA_TFUNCTION;
+  }
+  if (has_double) {
+    lua_pushcclosure(L, call_double, 1);
+    setobjs2s(L, ci->func.p, L->top.p - 1);
+  }
+  lua_settop(L, top);
+  return has_double;
+}
+
+static int divert (lua_State *L) {
+  lua_settop(L, 1);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &doubles_key);
+  return 0;
+}
+
 static void watch_call (lua_State *L, Watch *w, CallInfo *ci) {
   TValue function = *s2v(ci->func.p), none;
-  lua_CFunction f = ttislcf(&function) ? fvalue(&function)
-                  : ttisCclosure(&function) ? clCvalue(&function)->f : NULL;
+  lua_CFunction f = hotwick_c_function(&function);
   int count = lua_gettop(L), written = 0, argument;
   setnilvalue(&none);
   if (f == NULL) {
@@ -129,7 +157,7 @@ static void watch_call (lua_State *L, Watch *w, CallInfo *ci) {
       tell(L, w, function, none, 0);
     return;
   }
-  if (isLua(ci->previous) && !runs_script(ci->previous))
+  if (diverts(L, ci) || (isLua(ci->previous) && !runs_script(ci->previous)))
     return;
   if (f == math_random || f == os_clock)
     tell(L, w, none, none, 0);

@@ -48,7 +48,9 @@ pub struct Reloaded {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptError(pub String);
 
-const ENGINE_LUA: &[(&str, &str)] = &[
+/// `require` and the reloader, by the names that they ask for each other by.
+pub const ENGINE_LUA: &[(&str, &str)] = &[
+    ("adoption", include_str!("lua/adoption.lua")),
     ("alignment", include_str!("lua/alignment.lua")),
     ("declared", include_str!("lua/declared.lua")),
     ("forwarding", include_str!("lua/forwarding.lua")),

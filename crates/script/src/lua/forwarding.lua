@@ -20,7 +20,7 @@ local function rebuild(merge, closure, node, rehearsed)
     local fresh = rehearsed and merge.after.graph:captures(rehearsed) or {}
     local newer = internals.instantiate(node.prototype)
     for index, name in ipairs(node.variables) do
-        local variable = own[name] or fresh[name] or merge.after.graph.top_level[name]
+        local variable = own[name] or fresh[name] or merge.after.graph.top_level[name] or merge.graph.top_level[name]
         if not variable then
             return nil, node.upvalues[index].name
         end
@@ -37,7 +37,7 @@ local function successors(merge, versions)
     local found = {}
     for closure, successor in pairs(merge.replaced) do
         local node = outline.of_function(closure)
-        if node and versions.removed[node.identity] and node.landmark.is_named then
+        if node and versions.removed[node.identity] and node.landmark and node.landmark.is_named then
             found[internals.latest(closure)] = successor
         end
     end

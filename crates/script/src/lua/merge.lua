@@ -99,7 +99,9 @@ function Merge:settle(holder, key, old, live, new, module)
         end
         return is
     end
-    return live, is ~= nil and type(is) ~= "userdata" and type(is) ~= "thread" and not identical(is, live)
+    -- The engine makes another of these each time that a top level asks.
+    local is_engines = type(is) == "userdata" or type(is) == "thread" or type(is) == "function" and not is_kept
+    return live, is ~= nil and not is_engines and not identical(is, live)
 end
 
 ---@param entries any[]

@@ -19,6 +19,15 @@ local sandbox = require("sandbox")
 ---@field suggest fun(word: string, known: string[]): string
 ---@field time fun(): integer
 ---@field write fun(text: string)
+---@field running? RunningState
+
+---Given by a host whose scripts were loaded by its own `require`, unwatched. See `adoption`.
+---@class RunningState
+---@field globals table
+---@field find fun(name: string, known?: File): File?, string? Takes the place of `read` and `compile`.
+---@field isolate fun(realm: Realm, plan: RehearsalPlan): table Holds effects back, until the result is closed.
+---@field review fun(merge: Merge, change: Change) May refuse a merge, before it is applied.
+---@field try fun(hooks: function, ...: any): boolean, any A `pcall` that has no effects outside Lua.
 
 ---One version of one script.
 ---@class File
@@ -26,6 +35,8 @@ local sandbox = require("sandbox")
 ---@field source string
 ---@field chunk function
 ---@field is_deleted? boolean
+---@field arguments? any[] What its top level is given, if it is a program and no module.
+---@field is_loose? boolean Whether scripts run it themselves, so that only they know how.
 
 ---@class Realm
 ---@field globals table
@@ -40,6 +51,7 @@ local sandbox = require("sandbox")
 ---@field find fun(name: string): File?, string?
 ---@field borrow? fun(name: string): any Gives a module that need not be loaded.
 ---@field is_quiet? fun(name: string): boolean
+---@field handed? table<string, table> Tables that top levels gave to the host, by the occasion.
 
 local modules = {}
 
@@ -79,6 +91,9 @@ end
 ---@param known? File
 ---@return File?, string?
 function modules.read(name, known)
+    if natives.running then
+        return natives.running.find(name, known)
+    end
     for _, path in ipairs(candidates(name)) do
         local source, failure = natives.read(path)
         if known and known.path == path and known.source == source then
@@ -95,9 +110,9 @@ end
 ---@param realm Realm
 ---@param load Load
 ---@param loader function
----@param path string
+---@param arguments any[]
 ---@return any
-local function run_top_level(realm, load, loader, path)
+local function run_top_level(realm, load, loader, arguments)
     local was_quiet, value = sandbox.quiet, nil
     sandbox.quiet = realm.is_quiet ~= nil and realm.is_quiet(load.name)
     table.insert(realm.loading, load.name)
@@ -113,7 +128,7 @@ local function run_top_level(realm, load, loader, path)
     -- As in stock Lua a top level may not yield, and nothing can yield through gsub.
     local _ = string.gsub(" ", " ", function()
         realm.trace:resume(load)
-        value = loader(load.name, path)
+        value = loader(table.unpack(arguments))
     end)
     return value
 end
@@ -162,7 +177,7 @@ local function load_module(realm, name, parent)
         inputs = {},
     }
     realm.loads[name] = load
-    local value = run_top_level(realm, load, loader, path)
+    local value = run_top_level(realm, load, loader, file and file.arguments or { name, path })
     if value ~= nil then
         realm.loaded[name] = value
     elseif realm.loaded[name] == nil then
@@ -209,7 +224,7 @@ function modules.require(name)
         error("bad argument #1 to 'require' (string expected, got " .. type(name) .. ")", 2)
     end
     local realm = current
-    name = string.gsub(name, "[/\\]", ".")
+    name = natives.running and name or string.gsub(name, "[/\\]", ".")
     local value, path = realm.loaded[name] or natives.engine[name] or realm.borrow and realm.borrow(name), nil
     if not value then
         for index, outer in ipairs(realm.loading) do
@@ -245,16 +260,17 @@ end
 
 ---@param find fun(name: string): File?, string?
 ---@param owners table<table|function, string> Gains what the realm's top levels make.
+---@param running? RunningState
 ---@return Realm
-function modules.new_realm(find, owners)
+function modules.new_realm(find, owners, running)
     local marker = {}
-    local globals = sandbox.new_globals({ load = load_text, require = modules.require })
+    local globals = running and running.globals or sandbox.new_globals({ load = load_text, require = modules.require })
     local trace = Trace.new(globals, marker, owners)
     return {
         globals = globals,
         loaded = globals.package.loaded,
         preload = globals.package.preload,
-        string = globals.string,
+        string = running and getmetatable("").__index or globals.string,
         files = {},
         loads = {},
         loading = {},
@@ -274,7 +290,7 @@ function modules.enter(realm)
 end
 
 inputs.install(natives.engine)
-modules.live = modules.new_realm(modules.read, declared.objects)
+modules.live = modules.new_realm(modules.read, declared.objects, natives.running)
 declared.note_all(modules.live.trace, function()
     return false
 end)

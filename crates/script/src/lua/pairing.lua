@@ -3,6 +3,7 @@
 -- can be at the end of several edges that disagree, so sure edges are followed before doubtful ones.
 
 local Graph = require("graph")
+local Trace = require("trace")
 local declared = require("declared")
 local outline = require("outline")
 local records = require("records")
@@ -103,6 +104,9 @@ local function pair(from, realm, graph, roots, judge)
     for name, value in next, from.realm.loaded do
         propose(value, rawget(realm.loaded, name), SURE)
     end
+    for occasion, object in pairs(from.realm.handed or {}) do
+        propose(object, realm.handed[occasion], LIKELY)
+    end
     for identity, closure in pairs(from.graph.singletons) do
         propose(closure, graph.singletons[identity], SURE)
     end
@@ -123,34 +127,6 @@ local function pair(from, realm, graph, roots, judge)
         end
     end
     return counterpart
-end
-
----Pairs the rehearsal of the running code with the running game. The game's edges may have been
----reassigned, so where it is known they are read as they were when declared.
----@param before Rehearsal
----@param realm Realm
----@param graph Graph
----@return table<any, any>
-function pairing.with_live(before, realm, graph)
-    local roots, list_keys = {}, {}
-    for live, draft in pairs(before.drafts) do
-        roots[draft] = live
-    end
-    return pair(before, realm, graph, roots, function(parent, live, key, _, found)
-        if type(parent) == "function" then
-            return found, SURE
-        end
-        local list_key
-        if math.type(key) == "integer" then
-            list_keys[parent] = list_keys[parent] or declared.list_keys(parent, before.made)
-            list_key = list_keys[parent][key]
-        end
-        local first = declared.first(graph:holder(live), list_key or key)
-        if first or list_key then
-            return first, SURE
-        end
-        return found and declared.has_part_in(found) and found or nil, DOUBTFUL
-    end)
 end
 
 ---@param rehearsal Rehearsal
@@ -193,6 +169,55 @@ end
 ---@return boolean
 local function alike(old, new)
     return type(old) == "table" and type(new) == "table" and has_fields_of(old, new) and has_fields_of(new, old)
+end
+
+---Where nothing noted what was declared, an object is known by how it looks and what else leads to it.
+---@param before Rehearsal
+---@param graph Graph
+---@return fun(parent: table, live: table, key: any, child: any, found: any, is_entry: any): any, integer
+local function blind_judge(before, graph)
+    local counts, moves = count_references(before), {}
+    ---@type any As much of a rehearsal as records need.
+    local game = { made = declared.objects, graph = graph }
+    return function(parent, live, key, child, found, is_entry)
+        if is_entry then
+            moves[parent] = moves[parent] or records.moves(parent, live, before, game)
+            found = moves[parent][key] and rawget(live, moves[parent][key])
+        end
+        local certainty = alike(child, found) and SURE or counts[child] == 1 and LIKELY or DOUBTFUL
+        return found and declared.has_part_in(found) and found or nil, certainty
+    end
+end
+
+---Pairs the rehearsal of the running code with the running game. The game's edges may have been
+---reassigned, so where it is known they are read as they were when declared.
+---@param before Rehearsal
+---@param realm Realm
+---@param graph Graph
+---@return table<any, any>
+function pairing.with_live(before, realm, graph)
+    local roots, list_keys = {}, {}
+    local guess = Trace.is_blind and blind_judge(before, graph)
+    for live, draft in pairs(before.drafts) do
+        roots[draft] = live
+    end
+    return pair(before, realm, graph, roots, function(parent, live, key, child, found)
+        if type(parent) == "function" then
+            return found, SURE
+        end
+        local list_key
+        if math.type(key) == "integer" then
+            list_keys[parent] = list_keys[parent] or declared.list_keys(parent, before.made)
+            list_key = list_keys[parent][key]
+        end
+        local first = declared.first(graph:holder(live), list_key or key)
+        if guess and not first then
+            return guess(parent, live, key, child, found, list_key)
+        elseif first or list_key then
+            return first, SURE
+        end
+        return found and declared.has_part_in(found) and found or nil, DOUBTFUL
+    end)
 end
 
 ---Pairs the rehearsals of the old and the new code.

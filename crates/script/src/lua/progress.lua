@@ -105,10 +105,11 @@ function Progress:find(own, live)
     end
 end
 
+---@param holder table|lightuserdata
 ---@param get fun(key: any): any
 ---@param set fun(key: any, value: any)
 ---@param changes Changes
-function Progress:give_values(get, set, changes)
+function Progress:give_values(holder, get, set, changes)
     for key, inner in pairs(changes.within) do
         self:give_table(get(key), inner)
     end
@@ -116,7 +117,8 @@ function Progress:give_values(get, set, changes)
         local own = get(key)
         set(key, given.value)
         table.insert(self.returns, function()
-            if heap.identical(get(key), given.value) then
+            local writers = self.realm.trace.written[holder]
+            if heap.identical(get(key), given.value) and not (writers and writers[key]) then
                 set(key, own)
             end
         end)
@@ -129,7 +131,7 @@ function Progress:give_table(object, changes)
     if not changes or type(object) ~= "table" or not self.realm.trace.owners[object] then
         return
     end
-    self:give_values(function(key)
+    self:give_values(object, function(key)
         return rawget(object, key)
     end, function(key, value)
         rawset(object, key, value)
@@ -184,7 +186,7 @@ function Progress:catch_up(module)
     for name, changes in pairs(instalment.variables) do
         local variable = variables[name]
         if variable then
-            self:give_values(function()
+            self:give_values(variable.id, function()
                 return Graph.read(variable)
             end, function(_, value)
                 debug.setupvalue(variable.closure, variable.index, value)

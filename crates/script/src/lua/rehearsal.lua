@@ -91,6 +91,7 @@ function rehearsal.run(plan)
                 restore_random()
             end,
         })
+        local _ <close> = natives.running and natives.running.isolate(realm, plan)
         for _, name in ipairs(plan.order) do
             if not realm.loads[name] then
                 if live.loads[name].is_late then

@@ -77,7 +77,7 @@ local function survey(scope, all_functions)
     local order, chunks = {}, {}
     for name, file in pairs(live.files) do
         if scope:has(name) then
-            table.insert(order, name)
+            order[#order + 1] = not file.is_loose and name or nil
             outline.of(name, file)
         end
     end
@@ -153,8 +153,9 @@ end
 local function refuse_mistakes(change, plan, before, after)
     for _, name in ipairs(change.edited) do
         local was, is = type(before.realm.loaded[name] or live.loaded[name]), after.realm.loaded[name]
-        if is ~= nil and (was == "table" and type(is) ~= "table" or was == "function" and is == true) then
-            local file = change.files[name]
+        local file = change.files[name]
+        local is_lost = was == "table" and type(is) ~= "table" or was == "function" and is == true
+        if is ~= nil and is_lost and not file.arguments then
             local line = select(2, string.gsub(string.match(file.source, "^.*%S") or "", "\n", "")) + 1
             local cure = "end it with `return` and that " .. was .. ", or restart the game"
             error(string.format("%s:%d: this module no longer returns a %s; %s", file.path, line, was, cure), 0)
@@ -207,6 +208,9 @@ local function take_over(change, merge)
             live.files[name], live.loads[name] = realm.files[name], load
         end
     end
+    for _, name in ipairs(change.edited) do
+        live.files[name] = change.files[name].is_loose and change.files[name] or live.files[name]
+    end
     for _, name in ipairs(change.deleted) do
         live.files[name].is_deleted = true
     end
@@ -241,8 +245,9 @@ local function report(change, merge, notes)
 end
 
 ---@param change Change
+---@param is_trial? boolean
 ---@return string[] notes
-local function replace(change)
+local function replace(change, is_trial)
     local all_functions, tables = internals.objects("function"), internals.objects("table")
     outline.keep_only(live.files, all_functions)
     local versions = Versions.new()
@@ -251,6 +256,12 @@ local function replace(change)
     end
     local merge, functions = rehearse(change, all_functions)
     local hooked = migration.hooked(merge.after.realm, change.edited)
+    if natives.running then
+        natives.running.review(merge, change)
+    end
+    if is_trial and not hooked[1] then
+        return {}
+    end
     local restore_heap = hooked[1] and heap.save()
 
     merge:apply()
@@ -259,18 +270,19 @@ local function replace(change)
     merge:adopt_functions()
     local switch_back = forwarding.switch(newer)
 
-    local ok, failure = pcall(migration.run, hooked, tables)
-    if not ok then
+    local ok, failure = (is_trial and natives.running.try or pcall)(migration.run, hooked, tables)
+    if is_trial or not ok then
         switch_back()
         restore_heap()
-        error(failure, 0)
+        return ok and {} or error(failure, 0)
     end
     return report(change, merge, notes)
 end
 
+---@param is_trial? boolean Only finds out whether it would fail.
 ---@return string[] paths The files that changed.
 ---@return string[] notes
-local function reload()
+local function reload(is_trial)
     local change, paths = read_change(), {}
     if not change.changed[1] then
         return {}, {}
@@ -284,7 +296,7 @@ local function reload()
     local was_collecting = collectgarbage("isrunning")
     collectgarbage()
     collectgarbage("stop")
-    local ok, result = pcall(replace, change)
+    local ok, result = pcall(replace, change, is_trial)
     if was_collecting then
         collectgarbage("restart")
     end

@@ -49,6 +49,9 @@ end
 function Scope.new(changed, loads)
     local scope = { uses = {}, users = {}, writes = {}, writers = {}, parents = {}, modules = {} }
     scope.changed, scope.is_whole = table.move(changed, 1, #changed, 1, {}), false
+    for name, load in pairs(loads) do
+        scope.changed[#scope.changed + 1] = load.is_unwatched and name or nil
+    end
     setmetatable(scope, Scope):learn(loads)
     return scope
 end

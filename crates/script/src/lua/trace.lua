@@ -19,6 +19,7 @@ local internals = require("internals")
 ---@field inputs table<string, Input>
 ---@field is_opaque? boolean Whether it may have used any module at all.
 ---@field uses_others? boolean Whether it read more than the standard libraries.
+---@field is_unwatched? boolean Whether what it used has yet to be learnt.
 ---@field is_chancy? boolean Whether it drew a random number or read the clock.
 
 ---What the top levels of one realm have done.
@@ -36,6 +37,8 @@ local Trace = {
     ---The module that each chunk name belongs to.
     ---@type table<string, string>
     authors = {},
+    ---Whether the running game's top levels ran unwatched, so that a rehearsal may find their work done.
+    is_blind = false,
 }
 Trace.__index = Trace
 
@@ -155,7 +158,7 @@ end
 function Trace:note_writes(load)
     for object, values in pairs(overwritten) do
         for key, before in pairs(values) do
-            if key == declared.WHOLE or not heap.identical(before, peek(object, key)) then
+            if key == declared.WHOLE or Trace.is_blind or not heap.identical(before, peek(object, key)) then
                 local is_variable = type(object) == "function"
                 local holder = is_variable and debug.upvalueid(object, key) or object
                 self.written[holder] = self.written[holder] or {}
