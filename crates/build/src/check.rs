@@ -1,11 +1,13 @@
 //! What `hotwick check` adds to a build: ids and modules in scripts, and files to tidy.
 
+use crate::import::syntax_fault;
 use crate::problem::{Problem, Problems};
 use crate::ship::Shipment;
 use crate::{Build, BuiltBundle, layout, link};
 use hotwick_assets::ResourceId;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use std::fs;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
@@ -57,6 +59,7 @@ pub fn check(
     let (build, (unused, mentioned, renamed)) =
         crate::build_and_inspect(game, progress, |it, problems| {
             problems.extend(missing_modules(it, engine));
+            check_server(game, layout::SERVER_FOLDER, problems);
             (unused(it), mentioned(it, problems), renamed(it))
         })?;
     let bundles = build
@@ -109,6 +112,29 @@ fn missing_modules(shipment: &Shipment, engine: Option<&[&str]>) -> Vec<Problem>
         }
     }
     problems
+}
+
+/// Only the syntax, since what a service can require depends on the server's settings.
+fn check_server(game: &Path, folder: &str, problems: &mut Vec<Problem>) {
+    for entry in fs::read_dir(game.join(folder))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = format!("{folder}/{name}");
+        if layout::is_stray(&name) {
+            continue;
+        } else if entry.file_type().is_ok_and(|it| it.is_dir()) {
+            check_server(game, &path, problems);
+        } else if layout::script_name(&name).is_some() {
+            let fault = match fs::read(entry.path()) {
+                Ok(bytes) => syntax_fault(&String::from_utf8_lossy(&bytes)),
+                Err(error) => Some((None, crate::scan::unreadable(error))),
+            };
+            problems.extend(fault.map(|(line, message)| Problem::new(&path, line, message)));
+        }
+    }
 }
 
 fn renamed(shipment: &Shipment) -> Vec<Renamed> {

@@ -12,7 +12,8 @@ pub const BOOT_SCRIPT: &str = "scripts/init.lua";
 pub const RESOURCES: &str = "res";
 /// In the order that `require` searches them.
 pub const SCRIPT_FOLDERS: [&str; 2] = ["scripts", "common"];
-pub const PRIVATE_FOLDERS: [&str; 2] = ["server", "tests"];
+pub const SERVER_FOLDER: &str = "server";
+pub const PRIVATE_FOLDERS: [&str; 2] = [SERVER_FOLDER, "tests"];
 
 /// A folder in `res/`, or `res/` itself.
 #[derive(Clone)]

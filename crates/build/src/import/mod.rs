@@ -7,6 +7,8 @@ mod media;
 mod script;
 mod settings;
 
+pub use script::syntax_fault;
+
 use crate::cache::Stored;
 use crate::layout;
 use crate::scan::{self, Source};

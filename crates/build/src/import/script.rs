@@ -7,23 +7,27 @@ use hotwick_assets::ResourceId;
 const LOADERS: [&str; 6] = ["load", "load_async", "read", "spawn", "play", "music"];
 
 pub fn import(importer: &mut Importer, text: &str) -> Option<String> {
-    // The real name is left out so that the import outlives a rename.
-    if let Err(message) = hotwick_bind::check_syntax("script", text.as_bytes()) {
-        let placed = message
-            .strip_prefix("script:")
-            .and_then(|it| it.split_once(": "));
-        let (line, cause) = placed.unwrap_or(("", &message));
-        let line = line.parse::<u32>().ok();
-        let written = line.and_then(|line| text.lines().nth(line.saturating_sub(1) as usize));
-        let cure = super::cure_for_pasted(text, written.unwrap_or_default());
-        importer.fault(
-            line,
-            format!("{cause}; {}", cure.unwrap_or("correct the Lua syntax")),
-        );
+    if let Some((line, message)) = syntax_fault(text) {
+        importer.fault(line, message);
     }
     importer.imported.mentions = mentions(text);
     importer.imported.modules = modules(text);
     Some(text.to_owned())
+}
+
+/// The line, and the cause with its cure.
+pub fn syntax_fault(text: &str) -> Option<(Option<u32>, String)> {
+    // The real name is left out so that the import outlives a rename.
+    let message = hotwick_bind::check_syntax("script", text.as_bytes()).err()?;
+    let placed = message
+        .strip_prefix("script:")
+        .and_then(|it| it.split_once(": "));
+    let (line, cause) = placed.unwrap_or(("", &message));
+    let line = line.parse::<u32>().ok();
+    let written = line.and_then(|line| text.lines().nth(line.saturating_sub(1) as usize));
+    let cure = super::cure_for_pasted(text, written.unwrap_or_default());
+    let cure = cure.unwrap_or("correct the Lua syntax");
+    Some((line, format!("{cause}; {cure}")))
 }
 
 #[derive(Clone, Copy, PartialEq)]

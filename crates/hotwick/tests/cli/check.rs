@@ -137,3 +137,19 @@ fn a_game_folder_that_cannot_hold_the_cache_is_built_in_the_users() {
         &[".hotwick: cannot write the cache"],
     );
 }
+
+#[test]
+fn the_servers_scripts_are_compiled_and_may_require_anything() {
+    let folder = game();
+    folder.write("game/server/init.lua", "require 'skynet' require 'cjson'");
+    folder.write("game/server/.init.lua", "left by an editor");
+    folder.ok("check game");
+    folder.write("game/server/rooms/lobby.lua", "\nlocal = 1");
+    assert_has(
+        &folder.fails("check game"),
+        &[
+            "server/rooms/lobby.lua:2: <name> expected",
+            "found 1 problem",
+        ],
+    );
+}
