@@ -1,19 +1,19 @@
 -- Sets up `require` in a new service, and runs its main file.
 
-local command, built_in_module, built_in_service, search = ...
+local command, built_in_module, built_in_service, search, own_loader = ...
 
 -- What skynet called these before 1.1. A game's own module of such a name comes first.
-local OLD_NAMES = " cluster crypt datacenter multicast netpack profile sharedata snax socket socketchannel \z
+local OLD_NAMES = " cluster crypt datacenter memory multicast netpack profile sharedata snax socket socketchannel \z
     socketdriver stm "
 
 ---@param name string
 ---@return function|string loader, string? path
 package.searchers[2] = function(name)
-    local loader = built_in_module(name)
-    if loader then
-        return loader, name
+    local built_in = built_in_module(name, package.path, package.cpath)
+    if built_in then
+        return built_in, name
     end
-    local own, path = search(name:gsub("%.", "/"), package.path)
+    local own, path = search(name, package.path, "module")
     if not own and OLD_NAMES:find(" " .. name .. " ", 1, true) and not package.searchpath(name, package.cpath) then
         return function()
             return require("skynet." .. name)
@@ -22,34 +22,36 @@ package.searchers[2] = function(name)
     return own or path, path
 end
 
+---@param name string
+---@return function|string loader, string? path
+package.searchers[3], package.searchers[4] = function(name)
+    return require("hotwick.foreign").search(name)
+end, nil
+
 local getenv = require("hotwick.native.skynet").getenv
 package.path = getenv("lua_path") or "./lualib/?.lua;./lualib/?/init.lua"
 package.cpath = getenv("lua_cpath") or "./luaclib/?.so"
 
-local read_and_compile = loadfile
-
----@param path? string
----@param ... any A mode, and an environment.
----@return function?, string?
-function _G.loadfile(path, ...)
-    if path == nil or select("#", ...) > 0 then
-        return read_and_compile(path, ...)
-    end
-    return require("skynet.codecache").load(path)
-end
+local cache, loader = require("skynet.codecache"), require("skynet.require")
+_G.require, _G.loadfile, _G.dofile = loader.require, loader.loadfile, loader.dofile
 
 local words = {}
 for word in command:gmatch("%S+") do
     words[#words + 1] = word
 end
 local name = words[1] or error("no service was named", 0)
+local services, preload = getenv("luaservice") or "./service/?.lua", getenv("preload")
 _G.SERVICE_NAME = name
 
-local main = built_in_service(name)
+local main, path = built_in_service(name, services), nil
 if not main then
-    local path, pattern
-    main, path, pattern = search(name, getenv("luaservice") or "./service/?.lua")
-    if not main then
+    local pattern
+    main, path, pattern = search(name, services, "main")
+    if own_loader then
+        _G.LUA_PATH, _G.LUA_CPATH, _G.LUA_SERVICE, _G.LUA_PRELOAD = package.path, package.cpath, services, preload
+        assert(cache.load(own_loader))(command)
+        return cache.finish(path)
+    elseif not main then
         error(("there is no service %q: %s"):format(name, path:gsub("\n\t", ", ")), 0)
     end
     -- A service that has a folder of its own finds modules there.
@@ -58,9 +60,14 @@ if not main then
     package.path = folder and _G.SERVICE_PATH .. "?.lua;" .. package.path or package.path
 end
 
-local preload = getenv("preload")
 if preload then
-    assert(loadfile(preload))(table.unpack(words))
+    local run = search(preload, "?", "preload") or error("cannot read the preload file " .. preload, 0)
+    run(table.unpack(words))
+    cache.finish(preload)
 end
-_G.require = require("skynet.require").require
-main(table.unpack(words, 2))
+-- To a reload the main file is a module, which may return an `on_reload`.
+local module = main(table.unpack(words, 2))
+if path then
+    package.loaded[path] = module
+    cache.finish(path)
+end

@@ -1,6 +1,7 @@
 //! The side of a service that other threads see: its address and its mailbox.
 
 use crate::payload::Payload;
+use crate::scripts::Scripts;
 use crate::service::Service;
 use hotwick_bind::raw::Interrupter;
 use parking_lot::Mutex;
@@ -29,6 +30,9 @@ pub struct Actor {
     pub endless: AtomicBool,
     /// Set after its last turn, when its address can be given to another.
     pub is_gone: AtomicBool,
+    pub scripts: Mutex<Scripts>,
+    /// Those in which it has work to do when the server drains.
+    pub stop_stages: Mutex<Vec<i64>>,
 }
 
 pub struct Message {
@@ -57,6 +61,7 @@ pub mod kind {
     pub const RESPONSE: u8 = 1;
     pub const CLIENT: u8 = 3;
     pub const SOCKET: u8 = 6;
+    pub const SYSTEM: u8 = 4;
     pub const ERROR: u8 = 7;
     pub const TRACE: u8 = 12;
 }
@@ -117,6 +122,8 @@ impl Actor {
             interrupt: AtomicBool::new(false),
             endless: AtomicBool::new(false),
             is_gone: AtomicBool::new(false),
+            scripts: Mutex::default(),
+            stop_stages: Mutex::default(),
         }
     }
 

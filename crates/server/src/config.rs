@@ -11,6 +11,8 @@ use std::str::FromStr;
 /// What `skynet.getenv` gives.
 pub struct Config {
     file: String,
+    /// The settings that the command line gave.
+    replaced: Vec<String>,
     pub(crate) values: BTreeMap<String, String>,
 }
 
@@ -24,7 +26,8 @@ const SKYNET_DEFAULTS: &[(&str, &str)] = &[
 
 impl Config {
     /// Reads a config file, or takes a game's folder, whose `server/config` is optional.
-    pub fn read(path: &Path) -> Result<Config, Error> {
+    /// `settings` replace those in the file.
+    pub fn read(path: &Path, settings: &[(&str, &str)]) -> Result<Config, Error> {
         let is_game = path.is_dir();
         let file = match is_game {
             true => path.join("server/config"),
@@ -32,10 +35,20 @@ impl Config {
         };
         let mut config = Config {
             file: file.display().to_string(),
+            replaced: settings.iter().map(|it| it.0.to_owned()).collect(),
             values: BTreeMap::new(),
         };
         if !is_game || file.exists() {
             config.values = evaluate(&config.file).map_err(|it| Error::Config(lua_message(&it)))?;
+        }
+        for (key, value) in settings {
+            let is_word = key.chars().all(|it| it.is_alphanumeric() || it == '_');
+            if key.is_empty() || !is_word {
+                return Err(config.mistake(format_args!(
+                    "{key} cannot be a setting's name; use letters, digits and underscores"
+                )));
+            }
+            config.set(key, value);
         }
         if is_game {
             config.take_game(path)?;
@@ -49,12 +62,7 @@ impl Config {
         Ok(config)
     }
 
-    /// Replaces one setting.
-    pub fn set(&mut self, key: &str, value: impl Display) {
-        self.values.insert(key.to_owned(), value.to_string());
-    }
-
-    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+    pub fn get(&self, key: &str) -> Option<&str> {
         self.values.get(key).map(String::as_str)
     }
 
@@ -77,8 +85,26 @@ impl Config {
         })
     }
 
+    pub(crate) fn flag(&self, key: &str) -> Result<bool, Error> {
+        match self.get(key) {
+            Some("true") => Ok(true),
+            Some("false") | None => Ok(false),
+            Some(text) => Err(self.mistake(format_args!("{key} is {text:?}; give true or false"))),
+        }
+    }
+
+    /// A cause that begins with a setting's name is put down to where that was set.
     pub(crate) fn mistake(&self, cause: impl Display) -> Error {
-        Error::Config(format!("{}: {cause}", self.file))
+        let cause = cause.to_string();
+        let is_meant = |key: &String| cause.starts_with(&format!("{key} "));
+        Error::Config(match self.replaced.iter().any(is_meant) {
+            true => format!("--set: {cause}"),
+            false => format!("{}: {cause}", self.file),
+        })
+    }
+
+    fn set(&mut self, key: &str, value: impl Display) {
+        self.values.insert(key.to_owned(), value.to_string());
     }
 
     fn default(&mut self, key: &str, value: impl Display) {
@@ -97,6 +123,7 @@ impl Config {
         let within = |folder| format!("{root}/{folder}/?.lua;{root}/{folder}/?/init.lua");
         self.default("start", "init");
         self.default("harbor", 0);
+        self.default("watch", true);
         self.default("luaservice", within("server"));
         self.default("snax", within("server"));
         self.default("lua_path", [within("server"), within("common")].join(";"));

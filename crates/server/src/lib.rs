@@ -11,15 +11,19 @@ mod config;
 #[doc(hidden)]
 pub mod formats;
 mod frames;
+mod journal;
 mod log;
 mod lua;
 mod names;
 mod native;
 mod node;
 mod payload;
+mod project;
 mod scheduler;
+mod scripts;
 mod service;
 mod socket;
+mod stopping;
 
 pub use config::Config;
 
@@ -40,5 +44,6 @@ pub enum Error {
 pub fn serve(config: Config, output: Box<dyn Write + Send>) -> Result<(), Error> {
     let node = node::Node::create(config, output)?;
     lua::code::prepare(native::warm_up);
+    native::reload::prepare();
     node.run()
 }

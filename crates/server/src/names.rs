@@ -74,6 +74,18 @@ impl Names {
         true
     }
 
+    /// Fails what one service has sent to a name that nothing has yet.
+    pub fn withdraw(&self, name: &str, source: Address) {
+        self.0.write().waiting.retain(|(_, wanted, message)| {
+            let request = message.header.request;
+            let is_meant = wanted == name && request.source == source;
+            if is_meant {
+                node().fail(Address(0), request, "the service is down");
+            }
+            !is_meant
+        });
+    }
+
     pub fn expire(&self) {
         let now = node().clock.ticks();
         while let Some((_, name, message)) =

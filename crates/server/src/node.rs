@@ -4,7 +4,9 @@ use crate::actor::{Actor, Address, MailboxLimits, Message, Refusal, Request, kin
 use crate::clock::Clock;
 use crate::log::Log;
 use crate::payload::Payload;
+use crate::project::Project;
 use crate::scheduler::Scheduler;
+use crate::stopping::Stopping;
 use crate::{Config, Error};
 use parking_lot::{Condvar, Mutex, RwLock};
 use rustc_hash::FxHashMap;
@@ -23,6 +25,8 @@ pub struct Node {
     pub log: Log,
     pub names: crate::names::Names,
     pub env: RwLock<BTreeMap<String, String>>,
+    pub project: Project,
+    pub stopping: Stopping,
     pub harbor: u8,
     /// Whether each message is timed.
     pub profile: bool,
@@ -78,8 +82,10 @@ impl Node {
             sockets: crate::socket::Sockets::new(&config)?,
             log: Log::new(file, output).map_err(unopened)?,
             names: Default::default(),
+            project: Project::new(&config)?,
+            stopping: Stopping::new(&config)?,
             harbor: config.number("harbor", 0..=u8::MAX, 0)?,
-            profile: config.get("profile") == Some("true"),
+            profile: config.flag("profile")?,
             memory_limit: size("memory_limit", usize::MAX)?,
             monitor: AtomicU32::new(0),
             logger: AtomicU32::new(0),
@@ -97,11 +103,13 @@ impl Node {
     }
 
     pub fn run(&'static self) -> Result<(), Error> {
+        self.stopping.take_signals();
         self.launch_first_services().map_err(Error::Config)?;
         let mut watch = self.scheduler.start();
         std::thread::spawn(move || {
             self.clock.run(|| {
                 self.scheduler.watch(&mut watch);
+                self.stopping.watch();
                 self.names.expire();
             })
         });
@@ -244,6 +252,15 @@ impl Node {
         }
     }
 
+    /// A game's own log service is sent a `system` message, as in skynet.
+    pub fn reopen_log(&self) {
+        let message = Message::new(kind::SYSTEM, Address(0), 0, Payload::EMPTY);
+        let _ = self.send(Address(self.logger.load(Relaxed)), message);
+        if let Err(error) = self.log.reopen() {
+            self.log(Address(0), format_args!("cannot reopen the log: {error}"));
+        }
+    }
+
     fn launch_first_services(&self) -> Result<(), String> {
         let setting = |key| self.getenv(key).unwrap_or_default();
         let logger = match setting("logservice").as_str() {
@@ -256,8 +273,11 @@ impl Node {
         };
         self.names.register(".logger", logger);
         // A request from the runtime itself: the server ends if this service cannot start.
-        self.launch(&setting("bootstrap"), Some(Request::default()))
-            .map(drop)
+        self.launch(&setting("bootstrap"), Some(Request::default()))?;
+        if self.project.is_watched {
+            self.launch("snlua hotwick.watcher", None)?;
+        }
+        Ok(())
     }
 
     /// The log service is left until the others have had their say.

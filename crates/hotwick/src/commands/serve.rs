@@ -1,8 +1,12 @@
 //! `hotwick serve`.
 
-use anyhow::Context;
+use anyhow::{Context, bail, ensure};
 use hotwick_server::Config;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,15 +16,108 @@ pub struct Args {
     /// Replace one of the config's settings, as in `--set thread=4`
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Reload each file when it is saved, as is the default for a game's folder
+    #[arg(long)]
+    watch: bool,
+    /// Reload only when the console asks
+    #[arg(long, conflicts_with = "watch")]
+    no_watch: bool,
+    /// Reload only files that match, as in `--include 'rules/*'`
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+    /// Never reload files that match
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// With the setting `daemon`, write the pid file but do not go into the background
+    #[arg(long)]
+    foreground: bool,
 }
 
+/// Holds the process's id while it lives.
+struct PidFile {
+    path: PathBuf,
+    _locked: File,
+}
+
+/// A daemon that fails within this time is reported by the command that started it.
+const FIRST_MOMENT: Duration = Duration::from_millis(500);
+
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut config = Config::read(&args.path)?;
+    let (include, exclude) = (args.include.join(";"), args.exclude.join(";"));
+    let options = [
+        args.watch.then_some(("watch", "true")),
+        args.no_watch.then_some(("watch", "false")),
+        (!include.is_empty()).then_some(("reload_include", &*include)),
+        (!exclude.is_empty()).then_some(("reload_exclude", &*exclude)),
+    ];
+    let mut settings: Vec<_> = options.into_iter().flatten().collect();
     for setting in &args.set {
-        let (key, value) = setting
-            .split_once('=')
-            .with_context(|| format!("--set {setting}: write it as KEY=VALUE"))?;
-        config.set(key, value);
+        let malformed = || format!("--set {setting}: write it as KEY=VALUE");
+        settings.push(setting.split_once('=').with_context(malformed)?);
     }
+    let config = Config::read(&args.path, &settings)?;
+    let _pid_file = match config.get("daemon") {
+        Some(path) if args.foreground => Some(PidFile::take(path)?),
+        Some(path) => return detach(&config, path),
+        None => None,
+    };
     Ok(hotwick_server::serve(config, Box::new(std::io::stdout()))?)
+}
+
+/// Runs this command again in the background, and returns once that has lasted a moment.
+fn detach(config: &Config, pid_file: &str) -> anyhow::Result<()> {
+    drop(PidFile::take(pid_file)?);
+    let mut command = Command::new(std::env::current_exe()?);
+    command
+        .args(std::env::args_os().skip(1))
+        .arg("--foreground");
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    // In a group of its own, Ctrl-C at this terminal does not reach it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut server = command.stderr(Stdio::piped()).spawn()?;
+    let mut since = Instant::now();
+    while since.elapsed() < FIRST_MOMENT {
+        std::thread::sleep(Duration::from_millis(10));
+        if let Some(status) = server.try_wait()? {
+            let said = server.stderr.take().map(std::io::read_to_string);
+            let said = said.transpose()?.unwrap_or_default();
+            let log = config.get("logger").map(|it| format!("; see {it}"));
+            let cause = said.trim().trim_start_matches("error: ");
+            ensure!(status.success(), "{cause}{}", log.unwrap_or_default());
+            break;
+        } else if !Path::new(pid_file).exists() {
+            since = Instant::now();
+        }
+    }
+    Ok(())
+}
+
+impl PidFile {
+    fn take(path: &str) -> anyhow::Result<PidFile> {
+        let unwritable = || format!("cannot write the pid file {path}");
+        let opened = File::options().append(true).create(true).open(path);
+        let mut file = opened.with_context(unwritable)?;
+        if file.try_lock().is_err() {
+            let other = fs::read_to_string(path).unwrap_or_default();
+            bail!(
+                "process {} is serving already; stop it, or name another pid file than {path}",
+                other.trim()
+            );
+        }
+        let written = file
+            .set_len(0)
+            .and_then(|()| writeln!(file, "{}", std::process::id()));
+        written.with_context(unwritable)?;
+        Ok(PidFile {
+            path: path.into(),
+            _locked: file,
+        })
+    }
+}
+
+impl Drop for PidFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
 }

@@ -16,6 +16,12 @@ pub struct Running {
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+pub fn signal(process: u32, name: &str) {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("kill -{name} {process}")]);
+    assert!(shell.status().unwrap().success());
+}
+
 impl Running {
     pub fn start(command: &mut Command) -> Running {
         // One pipe for both, so that lines arrive in the order that they were written.
@@ -69,14 +75,11 @@ impl Running {
     }
 
     pub fn press_control_c(&self) {
-        let kill = format!("kill -INT {}", self.child.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.signal("INT");
+    }
+
+    pub fn signal(&self, name: &str) {
+        signal(self.child.id(), name);
     }
 
     /// Waits for it to end by itself, and gives whether it succeeded.

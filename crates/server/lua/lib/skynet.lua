@@ -84,6 +84,8 @@ end
 ---@param start function Runs once the main file has; `newservice` returns after it.
 function skynet.start(start)
     core.callback()
+    -- After a reload, other functions may use locals that only this one has captured.
+    core.hooks().start = start
     skynet.timeout(0, function()
         skynet.init_service(start)
     end)
@@ -176,6 +178,9 @@ setmetatable(skynet, {
         return pairs(complete())
     end,
 })
+
+-- The same goes for most of what skynet has in `skynet.core`.
+rawset(setmetatable(core, core), "__index", on_demand("hotwick.commands", "find"))
 
 skynet.register_protocol({ name = "lua", id = skynet.PTYPE_LUA, pack = skynet.pack, unpack = skynet.unpack })
 skynet.register_protocol({ name = "response", id = skynet.PTYPE_RESPONSE })

@@ -1,14 +1,15 @@
 //! Compiled Lua, shared by all services. `hotwick-bind`'s `lua/share.c` explains how.
 //!
-//! A file is read once, as in skynet, until [`forget_files`]. Each version that was ever compiled
-//! stays in memory.
+//! A file is read once, as in skynet, until [`forget_files`] or a reload. A reload first
+//! [`propose`]s new versions, which only its trials see, and then makes them current with [`accept`].
+//! Each version that was ever compiled stays in memory.
 #![allow(unsafe_code)]
 
-use super::{Stack, State};
+use super::{Native, Stack, State};
 use hotwick_bind::{Error, Result};
 use mlua::ffi;
 use parking_lot::{Mutex, RwLock};
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::BTreeMap;
 use std::ffi::{CString, c_int, c_uint, c_void};
 use std::io;
 
@@ -16,16 +17,35 @@ pub struct Chunk {
     /// As Lua wants it: `@` and a file, or `=` and a description.
     name: CString,
     pub source: Box<[u8]>,
+    /// What [`version`] finds it by.
+    pub version: usize,
     /// Absent for bytecode, which each state loads for itself.
     shared: Option<usize>,
 }
 
-/// The newest version of each, by its name for Lua, and whether that may be used unread.
-static CHUNKS: RwLock<BTreeMap<String, (&Chunk, bool)>> = RwLock::new(BTreeMap::new());
-pub(super) static SHARING: Mutex<()> = Mutex::new(());
+/// The functions of `hotwick-bind`'s `lua/internals.c`, for the reloader alone.
+pub const OPEN_INTERNALS: Native = Native(hotwick_open_internals);
+
+#[derive(Clone, Copy)]
+struct Entry {
+    current: &'static Chunk,
+    /// The last that a reload compiled, unless the file has gone back to `current`.
+    proposed: Option<&'static Chunk>,
+    must_be_read: bool,
+}
+
+/// By their names for Lua.
+static CHUNKS: RwLock<BTreeMap<String, Entry>> = RwLock::new(BTreeMap::new());
+/// Its lock lets one thread share at a time.
+pub(super) static VERSIONS: Mutex<Vec<&Chunk>> = Mutex::new(Vec::new());
+
+unsafe extern "C-unwind" {
+    fn hotwick_open_internals(state: *mut ffi::lua_State) -> c_int;
+}
 
 unsafe extern "C" {
     safe fn hotwick_set_seed(seed: c_uint);
+    fn hotwick_last_serial(state: *mut ffi::lua_State) -> c_uint;
     fn hotwick_share_strings(state: *mut ffi::lua_State);
     fn hotwick_share_chunk(state: *mut ffi::lua_State) -> *const c_void;
     fn hotwick_push_chunk(state: *mut ffi::lua_State, chunk: *const c_void) -> c_int;
@@ -38,7 +58,7 @@ pub fn prepare(warm_up: fn(Stack)) {
     let template = State::new(usize::MAX);
     template.open_libraries();
     warm_up(template.stack());
-    let _one_at_a_time = SHARING.lock();
+    let _one_at_a_time = VERSIONS.lock();
     // SAFETY: the state is open, and the lock is held.
     unsafe { hotwick_share_strings(template.stack().0) }
 }
@@ -48,14 +68,14 @@ pub fn file(path: &str, afresh: bool) -> io::Result<Result<&'static Chunk>> {
     let name = format!("@{path}");
     match known(&name).filter(|_| !afresh) {
         Some(chunk) => Ok(Ok(chunk)),
-        None => std::fs::read(path).map(|source| compile(name, &source)),
+        None => std::fs::read(path).map(|source| make_current(name, &source)),
     }
 }
 
 /// One of the engine's own modules or services.
 pub fn built_in(name: &str, source: &str) -> Result<&'static Chunk> {
     let name = format!("=hotwick/{name}");
-    known(&name).map_or_else(|| compile(name, source.as_bytes()), Ok)
+    known(&name).map_or_else(|| make_current(name, source.as_bytes()), Ok)
 }
 
 /// Makes each file be read again at its next use.
@@ -63,10 +83,65 @@ pub fn forget_files() {
     CHUNKS
         .write()
         .values_mut()
-        .for_each(|(_, is_current)| *is_current = false);
+        .for_each(|entry| entry.must_be_read = true);
+}
+
+/// The path of every file that has been compiled.
+pub fn files() -> Vec<&'static str> {
+    let chunks = CHUNKS.read();
+    chunks.values().filter_map(|it| it.current.path()).collect()
+}
+
+/// Compiles a known file's text, and gives whether that differs from its current version.
+pub fn propose(path: &str, source: &[u8]) -> Result<bool> {
+    let name = format!("@{path}");
+    let versions = &mut *VERSIONS.lock();
+    let chunk = compile(versions, &name, source)?;
+    let mut chunks = CHUNKS.write();
+    Ok(chunks.get_mut(&name).is_some_and(|entry| {
+        entry.proposed = Some(chunk).filter(|it| it.version != entry.current.version);
+        entry.proposed.is_some()
+    }))
+}
+
+/// Makes these files' proposed versions current, all at once.
+pub fn accept(paths: &[&str]) {
+    let mut chunks = CHUNKS.write();
+    for path in paths {
+        if let Some(entry) = chunks.get_mut(&format!("@{path}")) {
+            entry.current = entry.proposed.take().unwrap_or(entry.current);
+        }
+    }
+}
+
+pub fn version(number: usize) -> Option<&'static Chunk> {
+    VERSIONS.lock().get(number).copied()
+}
+
+/// Counts the tables, functions, userdata and coroutines that a state has made.
+pub fn last_serial(stack: Stack) -> u32 {
+    // SAFETY: the state is live.
+    unsafe { hotwick_last_serial(stack.0) }
 }
 
 impl Chunk {
+    /// Absent for the engine's own.
+    pub fn path(&self) -> Option<&str> {
+        self.name.to_str().ok()?.strip_prefix('@')
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.shared.is_some()
+    }
+
+    /// The current version of the same file, or the proposed one.
+    pub fn newest(&'static self, is_trial: bool) -> &'static Chunk {
+        let entry = CHUNKS.read().get(&*self.name.to_string_lossy()).copied();
+        entry.map_or(self, |it| {
+            it.proposed.filter(|_| is_trial).unwrap_or(it.current)
+        })
+    }
+
     /// Pushes it as a function.
     pub fn push(&self, stack: Stack) -> Result<()> {
         // SAFETY: the prototype is never freed, and pushing it only allocates.
@@ -91,21 +166,38 @@ impl Chunk {
 }
 
 fn known(name: &str) -> Option<&'static Chunk> {
-    let (chunk, is_current) = *CHUNKS.read().get(name)?;
-    is_current.then_some(chunk)
+    let entry = *CHUNKS.read().get(name)?;
+    (!entry.must_be_read).then_some(entry.current)
 }
 
-fn compile(name: String, source: &[u8]) -> Result<&'static Chunk> {
-    let _one_at_a_time = SHARING.lock();
-    if let Entry::Occupied(mut before) = CHUNKS.write().entry(name.clone())
-        && *before.get().0.source == *source
-    {
-        before.get_mut().1 = true;
-        return Ok(before.get().0);
+fn make_current(name: String, source: &[u8]) -> Result<&'static Chunk> {
+    let versions = &mut *VERSIONS.lock();
+    let current = compile(versions, &name, source)?;
+    let entry = Entry {
+        current,
+        proposed: None,
+        must_be_read: false,
+    };
+    CHUNKS.write().insert(name, entry);
+    Ok(current)
+}
+
+/// Gives the file's last version again if the text is the same.
+fn compile(
+    versions: &mut Vec<&'static Chunk>,
+    name: &str,
+    source: &[u8],
+) -> Result<&'static Chunk> {
+    let entry = CHUNKS.read().get(name).copied();
+    let candidates = [entry.map(|it| it.current), entry.and_then(|it| it.proposed)];
+    let mut candidates = candidates.into_iter().flatten();
+    if let Some(same) = candidates.find(|it| *it.source == *source) {
+        return Ok(same);
     }
     let mut chunk = Chunk {
-        name: CString::new(name.clone())?,
+        name: CString::new(name)?,
         source: source.into(),
+        version: versions.len(),
         shared: None,
     };
     let compiler = State::new(usize::MAX);
@@ -115,6 +207,6 @@ fn compile(name: String, source: &[u8]) -> Result<&'static Chunk> {
         chunk.shared = Some(unsafe { hotwick_share_chunk(compiler.stack().0) }.expose_provenance());
     }
     let chunk = &*Box::leak(Box::new(chunk));
-    CHUNKS.write().insert(name, (chunk, true));
+    versions.push(chunk);
     Ok(chunk)
 }

@@ -1,7 +1,7 @@
 //! Read-only tables that all services use as their own. `hotwick-bind`'s `lua/frozen.c` explains how.
 #![allow(unsafe_code)]
 
-use super::code::SHARING;
+use super::code::VERSIONS;
 use super::{Index, Stack, Value};
 use hotwick_bind::{Result, bail};
 use mlua::ffi;
@@ -63,7 +63,7 @@ impl Frozen {
         stack.push_copy(table);
         stack.new_table(0, 0);
         let failure = {
-            let _one_at_a_time = SHARING.lock();
+            let _one_at_a_time = VERSIONS.lock();
             // SAFETY: the two tables are on top, and the lock is held.
             unsafe { hotwick_freeze(stack.0, &mut root, &mut blocks) }
         };

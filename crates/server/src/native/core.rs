@@ -135,7 +135,11 @@ fn send(stack: Stack) -> Result<Option<i32>> {
 }
 
 fn term(stack: Stack) -> Result<()> {
-    address(stack, 1)?.inspect(|callee| stack.service().give_up_on(stack, *callee));
+    let service = stack.service();
+    match address(stack, 1)? {
+        Some(callee) => service.give_up_on(stack, callee),
+        None => node().names.withdraw(stack.text(1)?, service.address()),
+    }
     Ok(())
 }
 

@@ -6,6 +6,8 @@ pub mod json;
 mod messages;
 pub mod modules;
 mod netpack;
+mod operations;
+pub mod reload;
 pub mod seri;
 mod shared;
 mod socket;
@@ -26,6 +28,8 @@ const MODULES: &[(&str, Opener)] = &[
     ("cjson", json::open),
     ("cjson.safe", json::open_safe),
     ("hotwick.native.multicast", shared::multicast::open),
+    ("hotwick.native.operations", operations::open),
+    ("hotwick.native.reload", reload::open),
     ("hotwick.native.sharedata", shared::data::open),
     ("hotwick.native.sharetable", shared::tables::open),
     ("hotwick.native.skynet", open_skynet),

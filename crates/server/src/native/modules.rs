@@ -1,6 +1,8 @@
 //! Finding code: the engine's own first, and then the game's on its paths.
 
 use crate::lua::{Pushed, Stack, code, native};
+use crate::node::node;
+use crate::scripts::{self, Role};
 use hotwick_bind::{Result, bail};
 use std::fmt::Write;
 
@@ -17,7 +19,8 @@ pub fn boot(stack: Stack, command: &str) -> Result<()> {
     stack.push(native(built_in_module));
     stack.push(native(built_in_service));
     stack.push(native(search));
-    stack.call_traced(4)
+    stack.push(node().project.loader.as_deref());
+    stack.call_traced(5)
 }
 
 pub fn open_code_cache(stack: Stack) -> Result<()> {
@@ -31,14 +34,25 @@ pub fn open_code_cache(stack: Stack) -> Result<()> {
         ),
         (c"mode", native(mode)),
         (c"load", native(load)),
+        (c"finish", native(scripts::finish)),
     ]);
     Ok(())
 }
 
-/// `(name)`: its loader, or nothing.
-fn built_in_module(stack: Stack) -> Result<Pushed> {
+/// The source of one of the engine's modules that is written in Lua.
+pub fn library(name: &str) -> Option<&'static str> {
+    source_of(LIBRARIES, name)
+}
+
+/// `(name[, path, cpath])`: its loader, or nothing. A game's own on those paths may be preferred.
+pub fn built_in_module(stack: Stack) -> Result<Pushed> {
     let name = stack.text(1)?;
-    if opener(name).is_none() {
+    let paths = [2, 3].map(|index| stack.text(index).unwrap_or_default());
+    if opener(name).is_none() && library(name).is_none()
+        || !stack.is_nil(2) && node().project.has_own("module", name, &paths)
+    {
+        return Ok(Pushed(0));
+    } else if opener(name).is_none() {
         return push_built_in(stack, LIBRARIES, "", name);
     }
     stack.push(native(|stack| {
@@ -48,8 +62,18 @@ fn built_in_module(stack: Stack) -> Result<Pushed> {
     Ok(Pushed(1))
 }
 
+/// `(name, path)`
 fn built_in_service(stack: Stack) -> Result<Pushed> {
-    push_built_in(stack, SERVICES, "service/", stack.text(1)?)
+    let (name, path) = (stack.text(1)?, stack.text(2)?);
+    if source_of(SERVICES, name).is_none() || node().project.has_own("service", name, &[path]) {
+        return Ok(Pushed(0));
+    }
+    push_built_in(stack, SERVICES, "service/", name)
+}
+
+fn source_of(sources: Sources, name: &str) -> Option<&'static str> {
+    let found = sources.binary_search_by_key(&name, |it| it.0).ok()?;
+    Some(sources[found].1)
 }
 
 fn opener(name: &str) -> Option<super::Opener> {
@@ -57,23 +81,28 @@ fn opener(name: &str) -> Option<super::Opener> {
 }
 
 fn push_built_in(stack: Stack, sources: Sources, folder: &str, name: &str) -> Result<Pushed> {
-    let Ok(found) = sources.binary_search_by_key(&name, |it| it.0) else {
+    let Some(source) = source_of(sources, name) else {
         return Ok(Pushed(0));
     };
-    code::built_in(&format!("{folder}{name}"), sources[found].1)?.push(stack)?;
+    code::built_in(&format!("{folder}{name}"), source)?.push(stack)?;
     Ok(Pushed(1))
 }
 
-/// `(name, patterns)`: the first file's function, its path and its pattern; or nil and what was tried.
+/// `(name, patterns, role)`: the first file's function, its path and its pattern; or nil and what was tried.
 fn search(stack: Stack) -> Result<Pushed> {
     let (name, mut tried) = (stack.text(1)?, String::new());
+    let (role, stem) = match stack.text(3)? {
+        "module" => (Role::Module(name.into()), name.replace('.', "/")),
+        "preload" => (Role::Preload, name.to_owned()),
+        _ => (Role::Main, name.to_owned()),
+    };
     for pattern in stack.text(2)?.split(';').filter(|it| !it.is_empty()) {
-        let path = pattern.replace('?', name);
-        let Ok(chunk) = code::file(&path, stack.service().reads_afresh.get()) else {
+        let path = pattern.replace('?', &stem);
+        let Ok(compiled) = scripts::load(stack, &path, &role) else {
             write!(tried, "\n\tno file '{path}'")?;
             continue;
         };
-        chunk?.push(stack)?;
+        compiled?;
         stack.push(path);
         stack.push(pattern);
         return Ok(Pushed(3));
@@ -86,8 +115,8 @@ fn search(stack: Stack) -> Result<Pushed> {
 /// `(path)`: like `loadfile`, through the cache.
 fn load(stack: Stack) -> Result<Pushed> {
     let path = stack.text(1)?;
-    let failure = match code::file(path, stack.service().reads_afresh.get()) {
-        Ok(Ok(chunk)) => return chunk.push(stack).map(|()| Pushed(1)),
+    let failure = match scripts::load(stack, path, &Role::Loose) {
+        Ok(Ok(())) => return Ok(Pushed(1)),
         Ok(Err(error)) => error.to_string(),
         Err(error) => format!("cannot open {path}: {error}"),
     };

@@ -6,6 +6,7 @@ pub mod tasks;
 pub use dispatch::Wake;
 
 use crate::actor::{Actor, Address, Message, Next, Request, kind};
+use crate::journal::Journal;
 use crate::lua::{Ref, Stack, State};
 use crate::native;
 use crate::node::node;
@@ -37,6 +38,7 @@ pub struct Service {
     pub is_exiting: Cell<bool>,
     /// Whether it has turned the cache of compiled files off.
     pub reads_afresh: Cell<bool>,
+    pub journal: RefCell<Option<Journal>>,
     pub messages: Cell<u64>,
     /// In nanoseconds, if the node profiles.
     pub busy: Cell<u64>,
@@ -150,6 +152,7 @@ impl Service {
             request: Cell::default(),
             is_exiting: Cell::new(false),
             reads_afresh: Cell::new(false),
+            journal: RefCell::default(),
             messages: Cell::new(0),
             busy: Cell::new(0),
             message_began: Cell::new(0),
@@ -183,6 +186,9 @@ impl Service {
         }
         self.messages.update(|count| count + 1);
         self.request.set(header.request);
+        if let Some(journal) = &mut *self.journal.borrow_mut() {
+            journal.write(header, payload.bytes());
+        }
         match self.receiver.get() {
             Receiver::Callback { owns_payload } => {
                 let view = payload.view();

@@ -8,6 +8,7 @@ use crate::node::node;
 use crate::payload::Payload;
 use std::cell::RefCell;
 use std::io::{self, ErrorKind, Read};
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Default)]
 pub(super) struct Input {
@@ -102,7 +103,9 @@ impl Socket {
             Link::Stream(stream) => match stream.read(scratch)? {
                 0 => self.tell_of_close(),
                 size => {
-                    self.deliver(notice::DATA, &scratch[..size], size);
+                    if !(self.is_accepted && sockets().is_deaf.load(Relaxed)) {
+                        self.deliver(notice::DATA, &scratch[..size], size);
+                    }
                     // On Unix a short read has emptied the socket, which saves a call to learn so.
                     let is_empty = cfg!(unix) && size < scratch.len() && !self.input.has_ended;
                     self.input.is_pending = !is_empty;

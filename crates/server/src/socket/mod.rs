@@ -47,6 +47,7 @@ pub struct Sockets {
     /// Until the first socket opens, workers spend nothing on polling.
     is_used: AtomicBool,
     is_draining: AtomicBool,
+    is_deaf: AtomicBool,
 }
 
 /// Positive, and not used again until the numbers wrap round.
@@ -95,6 +96,7 @@ impl Sockets {
             poll: Mutex::new(poll),
             is_used: AtomicBool::new(false),
             is_draining: AtomicBool::new(false),
+            is_deaf: AtomicBool::new(false),
         })
     }
 
@@ -169,6 +171,12 @@ impl Sockets {
         for id in self.ids() {
             self.with(id, Socket::stop_accepting);
         }
+    }
+
+    /// Drops what accepted connections send. Left unread, it would make their close a reset, which
+    /// can lose what was last written to them.
+    pub fn stop_hearing(&self) {
+        self.is_deaf.store(true, Relaxed);
     }
 
     /// Whether the system has taken all that scripts have written.

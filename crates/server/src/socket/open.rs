@@ -114,7 +114,7 @@ impl Socket {
     pub(super) fn adopt(&self, stream: TcpStream, peer: SocketAddr) {
         keep_alive(&stream);
         let added = sockets().add_watched(&self.owner, Link::Stream(stream), |socket| {
-            socket.peer = Some(peer);
+            (socket.peer, socket.is_accepted) = (Some(peer), true);
             if !self.tell(notice::ACCEPTED, socket.id, &notice::show(peer)) {
                 socket.remove();
             }

@@ -2,6 +2,8 @@
 
 mod libraries;
 mod network;
+mod operating;
+mod projects;
 mod runtime;
 
 use crate::running::Running;

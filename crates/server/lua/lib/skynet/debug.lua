@@ -73,6 +73,25 @@ function commands.TRACELOG(name, on)
     skynet.ret()
 end
 
+---@param on boolean
+function commands.LOG(on)
+    require("hotwick.native.operations").journal(on)
+    skynet.ret()
+end
+
+---@param source string
+---@param file? string
+---@param ... any
+function commands.RUN(source, file, ...)
+    local ok, printed = require("skynet.inject")(skynet, source, file, table.pack(...))
+    skynet.retpack(ok, table.concat(printed, "\n"))
+end
+
+---@param is_trial boolean
+function commands.RELOAD(is_trial)
+    skynet.retpack(require("hotwick.reloader").reload(is_trial))
+end
+
 ---@param callback function What the console's `info` shows.
 function protocol.info_func(callback)
     describe = callback

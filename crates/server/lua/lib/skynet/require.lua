@@ -1,8 +1,10 @@
 -- A `require` whose modules may wait, and which runs what they give `skynet.init` before it returns.
+-- With it are the `loadfile` and `dofile` that use the cache of compiled files.
 
 local loader = {}
 
 local loaded, plain_require, running = package.loaded, require, coroutine.running
+local cache, read_and_compile = require("skynet.codecache"), loadfile
 
 -- What `skynet.init` has been given, by the coroutine that is loading. The main file's wait for `start`.
 ---@type table<thread, function[]>
@@ -26,6 +28,7 @@ local function load_module(name)
         local open, path = searcher(name)
         if type(open) == "function" then
             local module = open(name, path)
+            cache.finish(name)
             run_initialisers((running()))
             if module ~= nil or loaded[name] == nil then
                 loaded[name] = module == nil or module
@@ -43,7 +46,9 @@ function loader.require(name)
     if loaded[name] ~= nil then
         return loaded[name]
     elseif is_main then
-        return (plain_require(name))
+        local module = plain_require(name)
+        cache.finish(name)
+        return module
     end
     local skynet, queue = plain_require("hotwick.native.skynet"), loading[name]
     if queue then
@@ -69,6 +74,23 @@ function loader.require(name)
     return loaded[name]
 end
 
+---@param path? string
+---@param ... any A mode, and an environment.
+---@return function?, string?
+function loader.loadfile(path, ...)
+    if path == nil or select("#", ...) > 0 then
+        return read_and_compile(path, ...)
+    end
+    return cache.load(path)
+end
+
+---@param path? string
+---@return any ...
+function loader.dofile(path)
+    local chunk, mistake = (path and cache.load or read_and_compile)(path)
+    return (chunk or error(mistake, 0))()
+end
+
 ---Runs `initialise` once the service can wait: before its `start`, or now if that is past.
 ---@param initialise function
 function loader.init(initialise)
@@ -79,6 +101,11 @@ function loader.init(initialise)
     else
         initialise()
     end
+end
+
+---@return string? name A module whose top level is waiting.
+function loader.unfinished()
+    return (next(loading))
 end
 
 function loader.init_all()
