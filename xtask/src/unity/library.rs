@@ -115,6 +115,9 @@ fn seal_elf(open: &Path, functions: &[String], object: &Path) -> Result<()> {
         .arg(workspace().join("xtask/src/unity/seal.ld"));
     link.args(functions.iter().map(|it| format!("--require-defined={it}")));
     output(link.arg("-o").args([object, open]))?;
+    let mut bytes = fs::read(object)?;
+    super::calls::resolve(&mut bytes)?;
+    fs::write(object, bytes)?;
 
     let mut hide = Command::new("objcopy");
     hide.args(

@@ -57,7 +57,8 @@ fn the_manuals_example_is_c_and_cpp_and_stays_small() {
         let path = run(program.args(["FIRST", "KEY"].map(|it| stores.variable(it))));
         assert_eq!(fs::read_to_string(path.trim()).unwrap(), "one");
     }
-    for file in [stores.app().join("program"), library("libhotwick.so")] {
+    let libraries = ["libhotwick.a", "libhotwick.so"].map(library);
+    for file in libraries.into_iter().chain([stores.app().join("program")]) {
         let size = file.metadata().unwrap().len();
         assert!(size < MOST_BYTES, "{file:?} has {size} bytes");
     }

@@ -34,10 +34,7 @@ impl Nginx {
         let [plain, secure] = listeners.map(|it| it.local_addr().unwrap().to_string());
         let config = include_str!("nginx.conf").replace("PLAIN", &plain);
         folder.write("nginx.conf", config.replace("SECURE", &secure));
-        let installed = ["/usr/sbin/nginx"]
-            .into_iter()
-            .find(|it| Path::new(it).exists());
-        let mut command = Command::new(installed.unwrap_or("nginx"));
+        let mut command = Command::new("nginx");
         command
             .arg("-p")
             .arg(folder.path(""))
