@@ -4,7 +4,8 @@
 //! about the edit. A JPEG stays as it is, and so does any other file that pixels cannot beat.
 
 use hotwick_delta::pixels::{self, Effort, PixelsError};
-use image::ImageFormat;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat};
 
 /// Decoded pixels: rows from the top, four bytes each, sRGB with straight alpha.
 #[derive(Debug, PartialEq, Eq)]
@@ -69,7 +70,12 @@ impl Texture {
         limits.max_image_width = Some(Self::MAX_SIDE);
         limits.max_image_height = Some(Self::MAX_SIDE);
         reader.limits(limits);
-        let image = reader.decode()?.into_rgba8();
+        let mut decoder = reader.into_decoder()?;
+        // A camera stores a picture as its sensor lay, and notes how to turn it.
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        let image = image.into_rgba8();
         Ok(Texture {
             width: image.width(),
             height: image.height(),
@@ -82,7 +88,7 @@ impl Texture {
 mod tests {
     use super::*;
     use crate::{Bundle, Kind};
-    use image::{DynamicImage, Rgba, RgbaImage};
+    use image::{Rgba, RgbaImage};
 
     fn sheet() -> RgbaImage {
         RgbaImage::from_fn(300, 200, |x, y| {

@@ -1,20 +1,15 @@
 //! Textures, sounds and fonts: each is decoded once here, so that no player is the first to try.
 
-use hotwick_assets::{Texture, TextureError};
-use image::codecs::jpeg::{JpegDecoder, JpegEncoder};
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, RgbaImage};
+use hotwick_assets::Texture;
 use std::io::Cursor;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 const MAX_CHANNELS: usize = 2;
-/// High enough that saving a JPEG once more does not show.
-const JPEG_QUALITY: u8 = 95;
 
 pub fn texture(bytes: &[u8]) -> Result<(Vec<u8>, [u32; 2]), String> {
-    import_upright(bytes).map_err(|error| {
+    Texture::import(bytes).map_err(|error| {
         let side = Texture::MAX_SIDE;
         format!(
             "cannot read this image ({}); export it again as PNG, JPEG or WebP, \
@@ -48,25 +43,6 @@ pub fn font(bytes: &[u8]) -> Result<(), String> {
         Some(_) => Ok(()),
         None => Err(refuse(&"it maps no characters")),
     }
-}
-
-/// A camera stores a JPEG as its sensor lay and notes how to turn it, which players do not read.
-fn import_upright(file: &[u8]) -> Result<(Vec<u8>, [u32; 2]), TextureError> {
-    let noted = JpegDecoder::new(Cursor::new(file)).and_then(|mut jpeg| jpeg.orientation());
-    let Some(orientation) = noted.ok().filter(|&it| it != Orientation::NoTransforms) else {
-        return Texture::import(file);
-    };
-    let Texture {
-        width,
-        height,
-        rgba,
-    } = Texture::decode(file)?;
-    let mut image =
-        DynamicImage::from(RgbaImage::from_raw(width, height, rgba).unwrap_or_default());
-    image.apply_orientation(orientation);
-    let mut upright = Vec::new();
-    JpegEncoder::new_with_quality(&mut upright, JPEG_QUALITY).encode_image(&image)?;
-    Texture::import(&upright)
 }
 
 fn decode_sound(bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
@@ -112,6 +88,7 @@ fn decode_sound(bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use image::codecs::jpeg::JpegEncoder;
     use image::{ImageEncoder, Rgb, RgbImage};
 
     /// 32 by 16 pixels as stored, with only the top left quarter white.
