@@ -54,7 +54,7 @@ const NUMBER_BITS: u32 = 24;
 const MAX_SERVICES: usize = 4_000_000;
 const RECENT: usize = 4096;
 /// How long a stop waits for services' finalisers.
-const CLOSING_TIME: Duration = Duration::from_secs(5);
+const CLOSING_TIME: Duration = Duration::from_secs(10);
 
 static NODE: OnceLock<Node> = OnceLock::new();
 
@@ -164,13 +164,13 @@ impl Node {
         Ok(address)
     }
 
-    /// It takes no more messages, and ends at its next turn. A script that runs on is interrupted.
+    /// It takes no more messages, and ends at its next turn. A script that seems endless is interrupted.
     pub fn kill(&self, address: Address) {
         let Some(actor) = self.find(address) else {
             return;
         };
         self.names.forget(address);
-        actor.interrupt.store(true, Relaxed);
+
         if actor.close() {
             self.scheduler.schedule(actor);
         }

@@ -41,8 +41,8 @@ pub struct Scheduler {
 
 /// What the clock remembers of the workers between two ticks.
 pub struct Watch {
-    /// Each one's count of turns, and the tick at which that last changed.
-    seen: Vec<(u64, u64)>,
+    /// Each one's count of turns, the tick at which that last changed, and whether it seems endless.
+    seen: Vec<(u64, u64, bool)>,
     interrupting: Option<Interruption>,
 }
 
@@ -102,7 +102,7 @@ impl Scheduler {
     pub fn start(&'static self) -> Watch {
         (0..self.threads).for_each(|index| self.start_worker(index));
         Watch {
-            seen: vec![(0, 0); self.workers.len()],
+            seen: vec![(0, 0, false); self.workers.len()],
             interrupting: None,
         }
     }
@@ -134,11 +134,11 @@ impl Scheduler {
         }
         self.watch_sockets(now);
         let (mut started, mut stuck) = (0, 0);
-        for (worker, (turns, since)) in self.workers.iter().zip(&mut watch.seen) {
+        for (worker, (turns, since, was_reported)) in self.workers.iter().zip(&mut watch.seen) {
             started += usize::from(worker.started.load(Relaxed));
             let running = worker.running.load(Relaxed);
             if std::mem::replace(turns, worker.turns.load(Relaxed)) != *turns || running == 0 {
-                *since = now;
+                (*since, *was_reported) = (now, false);
                 continue;
             }
             let waiting = std::mem::take(&mut *worker.queue.lock());
@@ -147,7 +147,11 @@ impl Scheduler {
             }
             stuck += usize::from(now - *since >= RELIEF_TICKS);
             if let Some(actor) = node().find_even_if_ending(running) {
-                if watch.interrupting.is_none() && actor.interrupt.swap(actor.is_closed(), Relaxed)
+                // A service that is killed may finish its message, unless that seems endless.
+                let is_endless = now - *since >= ENDLESS_SECONDS * TICKS_PER_SECOND;
+                let must_end = (is_endless || *was_reported) && actor.is_closed();
+                if watch.interrupting.is_none()
+                    && (actor.interrupt.swap(false, Relaxed) || must_end)
                 {
                     let interrupter = actor.interrupter.get().inspect(|it| it.interrupt());
                     watch.interrupting = interrupter.map(|&interrupter| Interruption {
@@ -157,8 +161,8 @@ impl Scheduler {
                         until: now + TICKS_PER_SECOND,
                     });
                 }
-                if now - *since >= ENDLESS_SECONDS * TICKS_PER_SECOND {
-                    *since = now - RELIEF_TICKS;
+                if is_endless {
+                    (*since, *was_reported) = (now - RELIEF_TICKS, true);
                     report_endless(&actor);
                 }
             }

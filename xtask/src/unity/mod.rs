@@ -1,7 +1,7 @@
 //! `cargo xtask unity`: the updater as a C library, and the Unity package around it.
 
 pub mod calls;
-mod header;
+pub mod header;
 mod library;
 mod meta;
 mod target;

@@ -18,9 +18,9 @@ fn knight_game() -> Game {
         r"sprite.image = '3 parts\body.atlas'
         children = [{ sprite.image = '../../03 art/1_ui/7 icon.png' }, { sprite.image = '(3, 1, 7)' }]",
     );
-    let atlas = "image = './../../../shared/Skin.PNG'\ngrid = [2, 1]";
+    let atlas = "image = './../../../loose/Skin.PNG'\ngrid = [2, 1]";
     game.write("res/2 model/1 hero/3 parts/body.atlas", atlas);
-    game.write("res/shared/Skin.PNG", png(4, 2));
+    game.write("res/loose/Skin.PNG", png(4, 2));
     game.write("res/03 art/1_ui/7 icon.png", png(1, 1));
     game
 }
@@ -30,7 +30,7 @@ fn references_become_bundle_names_and_dependencies() {
     let game = knight_game();
     let build = game.build();
     let atlas = "res/2/1/3/body.atlas";
-    let (scene, skin) = ("res/1/1/menu.scene", "res/shared/Skin.PNG");
+    let (scene, skin) = ("res/1/1/menu.scene", "res/loose/Skin.PNG");
     let all = [
         "game",
         scene,
@@ -93,11 +93,11 @@ fn accents_match_however_the_system_stores_them() {
 fn an_edit_changes_one_bundle() {
     let game = knight_game();
     let before = hashes(&game.build());
-    game.write("res/shared/Skin.PNG", png(8, 2));
+    game.write("res/loose/Skin.PNG", png(8, 2));
     let mut changed = hashes(&game.build());
     changed.retain(|bundle| !before.contains(bundle));
     assert_eq!(changed.len(), 1);
-    assert_eq!(changed[0].0, "res/shared/Skin.PNG");
+    assert_eq!(changed[0].0, "res/loose/Skin.PNG");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn bad_references_say_what_was_meant() {
     let game = Game::new();
     game.write("res/1 a/1 b/Wing.png", png(1, 1));
     game.write("res/1 a/1 b/2 hit.wav", wav(1, 10));
-    game.write("res/shared/sky.png", png(1, 1));
+    game.write("res/loose/sky.png", png(1, 1));
     game.write("server/secret.png", png(1, 1));
     let cases = [
         (
@@ -159,7 +159,7 @@ fn bad_references_say_what_was_meant() {
         ("Wing.jpg", r#"there is no file … did you mean "Wing.png"?"#),
         (
             "sky.png",
-            r#"there is no file … did you mean "../../shared/sky.png"?"#,
+            r#"there is no file … did you mean "../../loose/sky.png"?"#,
         ),
         ("zebra.png", "there is no file … add it"),
         ("1,1,9", "there is no resource 1,1,9;"),
@@ -171,7 +171,7 @@ fn bad_references_say_what_was_meant() {
         ("1.1.2", r#""1.1.2" is not a resource id"#),
         ("", r#""" is not a resource id"#),
         ("../../../server/secret.png", "\" … is outside res/"),
-        ("../../../../res/shared/sky.png", "\" … is outside res/"),
+        ("../../../../res/loose/sky.png", "\" … is outside res/"),
         (r"C:\art\wing.png", "\" … is an absolute path"),
     ];
     for (written, message) in cases {

@@ -21,8 +21,10 @@ pub struct Base<'a> {
     pub literals: Option<Spool<'a>>,
     pages: RefCell<Pages>,
     /// The old file that was read last, and its place.
-    opened: RefCell<Option<(usize, Data<'a>, Box<dyn Opened + 'a>)>>,
+    opened: RefCell<Option<OpenFile<'a>>>,
 }
+
+type OpenFile<'a> = (usize, Data<'a>, Box<dyn Opened + 'a>);
 
 #[derive(Clone, Copy, Default)]
 struct Item {

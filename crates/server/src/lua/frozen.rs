@@ -76,10 +76,8 @@ impl Frozen {
         };
         if !failure.is_null() {
             // SAFETY: it is a C literal.
-            bail!(
-                "cannot share {name}: {}",
-                unsafe { CStr::from_ptr(failure) }.to_string_lossy()
-            );
+            let cause = unsafe { CStr::from_ptr(failure) }.to_string_lossy();
+            bail!("cannot share {name}: {cause}");
         }
         Ok(frozen)
     }

@@ -21,7 +21,7 @@ pub const FUNCTIONS: &[(&CStr, Native)] = &[
         c"retpack",
         native(|stack| ret(stack, seri::pack(stack, 1)?)),
     ),
-    (c"ignoreret", native(|stack| Ok(take_owed(stack)).map(drop))),
+    (c"ignoreret", native(ignore_request)),
     (c"context", native(context)),
     (c"dispatch_message", native(dispatch_message)),
     (c"self", native(|stack| Ok(stack.service().address()))),
@@ -77,9 +77,8 @@ pub fn post_from(
     };
     // Passing a request on passes on the duty to answer it.
     if let Some(task) = stack.service().tasks.borrow_mut().current() {
-        let owed = task
-            .owed
-            .take_if(|it| session != 0 && (it.source, it.session) == (source, session));
+        let is_it = |it: &mut Request| session != 0 && (it.source, it.session) == (source, session);
+        let owed = task.owed.take_if(is_it).or(task.ignored.take_if(is_it));
         request.awaited = owed.is_some_and(|it| it.awaited);
     }
     let sent = post(stack, kind, request, payload);
@@ -234,6 +233,13 @@ fn ret(stack: Stack, payload: Payload) -> Result<bool> {
         bail!("No session: this coroutine has answered already, or was not started by a message");
     };
     Ok(answer(stack, request, payload))
+}
+
+fn ignore_request(stack: Stack) -> Result<()> {
+    if let Some(task) = stack.service().tasks.borrow_mut().current() {
+        task.ignored = task.owed.take().or(task.ignored);
+    }
+    Ok(())
 }
 
 fn context(stack: Stack) -> Result<(Option<i32>, Option<Address>)> {

@@ -2,7 +2,7 @@
 //! has woken or forked, in skynet's order.
 
 use super::Service;
-use super::tasks::{Awaited, TaskId};
+use super::tasks::{Awaited, TaskId, Wait};
 use crate::actor::{Address, Header, Request, kind};
 use crate::lua::{Resumed, Stack, Thread};
 use crate::native::{seri, trace};
@@ -110,7 +110,16 @@ impl Service {
     }
 
     fn take_answer(&self, stack: Stack, request: Request, wake: Wake) -> Result<()> {
-        let wait = self.tasks.borrow_mut().waits.remove(&request.session);
+        let wait = {
+            let waits = &mut self.tasks.borrow_mut().waits;
+            let is_call = |it: &Wait| matches!(it.on, Awaited::Call(_));
+            // A gate's sessions are its clients' sockets, and an error about one is not about a timer.
+            if matches!(wake, Wake::Failed(_)) && !waits.get(&request.session).is_some_and(is_call)
+            {
+                return Ok(());
+            }
+            waits.remove(&request.session)
+        };
         match (wait.map(|it| it.task), wake) {
             (Some(Some(task)), _) => {
                 self.tasks.borrow_mut()[task].waiting = 0;

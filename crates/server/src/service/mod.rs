@@ -242,7 +242,10 @@ impl Service {
         let unread = self.actor.take_unread();
         node().sockets.release(self.address(), &unread);
         let unread = unread.into_iter().map(|it| it.header);
-        let unread = unread.filter(|it| !matches!(it.kind, kind::RESPONSE | kind::ERROR));
+        let unread = unread.filter(|it| match it.kind {
+            kind::CLIENT => it.request.awaited,
+            other => !matches!(other, kind::RESPONSE | kind::ERROR),
+        });
         for request in deferred.into_values().chain(unread.map(|it| it.request)) {
             node().fail(self.address(), request, &cause);
         }

@@ -43,6 +43,8 @@ pub struct Task {
     pub waiting: i32,
     /// The request that it has yet to answer.
     pub owed: Option<Request>,
+    /// The request that it has said it will not answer, and may yet pass on.
+    pub ignored: Option<Request>,
     /// Who sent the message that it handles.
     pub source: Option<Address>,
     pub trace: Option<Arc<str>>,
@@ -157,6 +159,7 @@ impl Task {
             is_running: false,
             waiting: 0,
             owed: None,
+            ignored: None,
             source: None,
             trace: None,
             profile: None,

@@ -95,7 +95,8 @@ impl Socket {
             (0, true) => self.remove(),
             (unsent, true) if unsent < before => self.be_patient(),
             (0, false) if before > 0 => {
-                if std::mem::take(&mut self.output).next_warning.is_some() {
+                let was_warned = std::mem::take(&mut self.output).next_warning.is_some();
+                if was_warned {
                     self.tell(notice::WARNING, 0, "");
                 }
             }

@@ -14,7 +14,10 @@ pub fn open(stack: Stack) -> Result<()> {
     stack.new_module(&[
         (
             c"delete",
-            native(|stack| Ok(CHANNELS.lock().open.remove(&id(stack)?)).map(drop)),
+            native(|stack| {
+                CHANNELS.lock().open.remove(&id(stack)?);
+                Ok(())
+            }),
         ),
         (c"new", native(new)),
         (c"publish", native(publish)),

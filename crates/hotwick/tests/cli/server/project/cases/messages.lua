@@ -73,6 +73,7 @@ check.case("an answer can be put off, or left to another service", function()
         end
         function _G.commands.pass(...)
             local session, source = skynet.context()
+            skynet.ignoreret()
             skynet.redirect(next, source, "lua", session, skynet.pack("echo", ...))
         end
     end, last)
@@ -81,6 +82,31 @@ check.case("an answer can be put off, or left to another service", function()
     check.equal(skynet.call(first, "lua", "pass", 7), 7)
     skynet.kill(last)
     check.fails("passed on", skynet.call, first, "lua", "pass", 7)
+end)
+
+check.case("an error about a client's socket number ends no timer or wait", function()
+    local woken, sessions = false, skynet.genid()
+    local timer = skynet.timeout(6000, function() woken = true end)
+    local waiter = skynet.fork(function()
+        skynet.wait()
+        woken = true
+    end)
+    skynet.yield()
+    for session = sessions, sessions + 4 do
+        skynet.redirect(skynet.self(), 0, "error", session, "")
+    end
+    skynet.sleep(2)
+    assert(not woken and skynet.killthread(timer) and skynet.killthread(waiter))
+end)
+
+check.case("a killed service finishes the message that it is on", function()
+    local other = check.service()
+    check.equal(check.run_in(other, function()
+        skynet.kill(skynet.self())
+        local began = os.clock()
+        repeat until os.clock() - began > 0.1
+        return "saved"
+    end), "saved")
 end)
 
 check.case("a protocol has its own packing", function()
