@@ -1,6 +1,6 @@
 //! `cargo xtask unity`: the updater as a C library, and the Unity package around it.
 
-pub mod calls;
+mod calls;
 pub mod header;
 mod library;
 mod meta;
