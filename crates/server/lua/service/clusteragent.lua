@@ -72,13 +72,15 @@ skynet.start(function()
         end
         local id
         id, names = ...
+        -- This lasts as long as the connection, so a drain must not take it for a request under way.
+        local respond = skynet.response()
         local ok, failure = pcall(serve, id)
         if not ok then
             skynet.error("A node's connection is closed:", failure)
         end
         -- The last sends that it read have yet to be passed on.
         skynet.yield()
-        skynet.ret()
+        respond(true)
         skynet.exit()
     end)
 end)

@@ -117,7 +117,9 @@ fn a_signal_drains_the_server() {
     client.read_to_string(&mut rest).unwrap();
     assert!(rest == format!("done\n{}", "x".repeat(20 << 20)));
     assert!(server.finish());
-    assert_has(&server.seen.join("\n"), &["on_stop failed"]);
+    let log = server.seen.join("\n");
+    assert_has(&log, &["on_stop failed"]);
+    assert!(!log.contains("Going on without"), "{log}");
 }
 
 #[test]

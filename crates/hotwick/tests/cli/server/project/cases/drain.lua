@@ -20,7 +20,10 @@ server.on_stop(function()
 end, -1)
 
 skynet.start(function()
-    local worker = check.service()
+    local worker, cluster = check.service(), require("skynet.cluster")
+    cluster.reload({ here = wire.HOST .. ":" .. wire.free_port() })
+    cluster.open("here")
+    cluster.call("here", worker, "echo")
     print("Listening on :" .. wire.serve(function(connection)
         client = connection
         for line in function() return socket.readline(connection) or nil end do
