@@ -54,8 +54,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define("LUA_COMPAT_5_3", None)
         // With these two fixed, `pairs` and `table.sort` do the same in every run.
         .define("luai_makeseed(L)", "hotwick_seed")
-        // Most of a service's strings are shared, so its own table starts small.
+        // Most of a service's strings are shared, so its own table and cache of them are small.
         .define("MINSTRTABSIZE", "32")
+        .define("STRCACHE_N", "31")
+        .define("STRCACHE_M", "2")
         .define("l_randomizePivot()", "0x69636b21u")
         // A fused multiply-add rounds differently, and only some processors have one.
         .flag_if_supported("-ffp-contract=off")

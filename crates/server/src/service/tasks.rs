@@ -71,6 +71,8 @@ const MOST_SPARE: usize = 64;
 impl Tasks {
     pub fn add(&mut self, thread: Thread, kept: Ref) -> TaskId {
         let id = self.vacant.pop().unwrap_or_else(|| {
+            // Most services never need a second.
+            self.slots.reserve_exact(usize::from(self.slots.is_empty()));
             self.slots.push(None);
             TaskId(self.slots.len() as u32 - 1)
         });
