@@ -38,7 +38,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    whole += "#include \"internals.c\"\n#include \"interrupt.c\"\n#include \"share.c\"\n#include \"frozen.c\"\n";
+    for own in ["internals", "interrupt", "share", "frozen", "peek"] {
+        whole += &format!("#include \"{own}.c\"\n");
+    }
     fs::write(out.join("whole.c"), whole)?;
 
     let platform = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {

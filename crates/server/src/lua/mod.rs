@@ -11,6 +11,7 @@ mod frozen;
 mod function;
 pub mod heap;
 mod object;
+mod peek;
 mod stack;
 mod state;
 

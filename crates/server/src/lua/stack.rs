@@ -115,26 +115,8 @@ impl<'a> Stack<'a> {
     }
 }
 
-/// Values and arguments.
+/// Arguments.
 impl<'a> Stack<'a> {
-    #[inline]
-    pub fn get(self, index: Index) -> Value<'a> {
-        match api!(self.lua_type(index)) {
-            ffi::LUA_TNUMBER if api!(self.lua_isinteger(index)) != 0 => {
-                Value::Integer(api!(self.lua_tointeger(index)))
-            }
-            ffi::LUA_TNUMBER => Value::Number(api!(self.lua_tonumber(index))),
-            ffi::LUA_TSTRING => Value::String(self.string_at(index).unwrap_or_default()),
-            ffi::LUA_TBOOLEAN => Value::Boolean(self.is_true(index)),
-            ffi::LUA_TLIGHTUSERDATA => Value::Pointer(api!(self.lua_touserdata(index))),
-            ffi::LUA_TTABLE => Value::Table,
-            ffi::LUA_TFUNCTION => Value::Function,
-            ffi::LUA_TUSERDATA => Value::Userdata,
-            ffi::LUA_TTHREAD => Value::Thread,
-            _ => Value::Nil,
-        }
-    }
-
     pub fn is_nil(self, index: Index) -> bool {
         api!(self.lua_type(index)) <= ffi::LUA_TNIL
     }

@@ -145,12 +145,13 @@ fn with_packed<T>(stack: Stack, first: Index, use_bytes: impl FnOnce(&[u8]) -> T
     Ok(result)
 }
 
+#[inline(always)]
 fn put(out: &mut Vec<u8>, kind: u8, detail: u8, bytes: &[u8]) {
     out.push(kind | detail << 3);
     out.extend_from_slice(bytes);
 }
 
-#[inline]
+#[inline(always)]
 fn write(out: &mut Vec<u8>, stack: Stack, index: Index, depth: usize) -> Result<()> {
     match stack.get(index) {
         Value::Nil => out.push(NIL),
@@ -217,13 +218,11 @@ fn write_table(out: &mut Vec<u8>, stack: Stack, table: Index, depth: usize) -> R
         write(out, stack, first, depth)?;
         stack.pop(1);
     }
-    stack.push_nil();
-    while stack.next(table) {
-        if !matches!(stack.get(first), Value::Integer(key) if (1..=length as i64).contains(&key)) {
-            write(out, stack, first, depth)?;
-            write(out, stack, first + 1, depth)?;
-        }
-        stack.pop(1);
+    let mut place = 0;
+    while stack.next_field(table, length, &mut place) {
+        write(out, stack, first, depth)?;
+        write(out, stack, first + 1, depth)?;
+        stack.pop(2);
     }
     out.push(NIL);
     Ok(())
@@ -276,10 +275,15 @@ enum Token<'a> {
 impl<'a> Reader<'a> {
     /// Checks one value, and notes how many fields each table in it has. Knowing that, Lua makes
     /// each at its full size, where it would otherwise rehash it several times.
+    #[inline(always)]
     fn survey(&mut self, fields: &mut Vec<u32>, depth: usize) -> Option<()> {
-        let Token::Table { items } = self.token()? else {
-            return Some(());
-        };
+        match self.token()? {
+            Token::Table { items } => self.survey_table(items, fields, depth),
+            Token::Plain(_) => Some(()),
+        }
+    }
+
+    fn survey_table(&mut self, items: usize, fields: &mut Vec<u32>, depth: usize) -> Option<()> {
         let place = (depth <= MAX_DEPTH).then_some(fields.len())?;
         fields.push(0);
         (0..items).try_for_each(|_| self.survey(fields, depth + 1))?;
@@ -292,25 +296,34 @@ impl<'a> Reader<'a> {
     }
 
     /// Pushes one value that has been surveyed.
+    #[inline(always)]
     fn build(&mut self, stack: Stack, counts: &mut std::slice::Iter<u32>) -> Result<()> {
         match self.token() {
             Some(Token::Plain(value)) => stack.push(value),
-            Some(Token::Table { items }) => {
-                let fields = counts.next().map_or(0, |it| *it as usize);
-                stack.new_table(items, fields);
-                for position in 1..=items as i64 {
-                    self.build(stack, counts)?;
-                    stack.store_item(-2, position);
-                }
-                for _ in 0..fields {
-                    self.build(stack, counts)?;
-                    self.build(stack, counts)?;
-                    stack.store(-3)?;
-                }
-                self.take(1);
-            }
+            Some(Token::Table { items }) => self.build_table(items, stack, counts)?,
             None => bail!("the message changed while it was read"),
         }
+        Ok(())
+    }
+
+    fn build_table(
+        &mut self,
+        items: usize,
+        stack: Stack,
+        counts: &mut std::slice::Iter<u32>,
+    ) -> Result<()> {
+        let fields = counts.next().map_or(0, |it| *it as usize);
+        stack.new_table(items, fields);
+        for position in 1..=items as i64 {
+            self.build(stack, counts)?;
+            stack.store_item(-2, position);
+        }
+        for _ in 0..fields {
+            self.build(stack, counts)?;
+            self.build(stack, counts)?;
+            stack.store(-3)?;
+        }
+        self.take(1);
         Ok(())
     }
 

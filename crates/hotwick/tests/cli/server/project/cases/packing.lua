@@ -38,6 +38,13 @@ check.case("random values come back whole, and damaged bytes do no harm", functi
     end
 end)
 
+check.case("items are packed once, wherever their table keeps them", function()
+    for _, value in ipairs({ { 1, nil, 3, nil, nil, 6, nil }, { [1] = 1, [2] = 2, [0] = 0, [-1] = -1, [9] = 9 } }) do
+        check.equal(skynet.unpack(skynet.packstring(value)), value)
+    end
+    check.equal(hex({ [1] = 5, [2] = 6 }), "160a050a0600")
+end)
+
 check.case("__pairs is followed, and what cannot be sent is refused", function()
     local proxy = setmetatable({}, { __pairs = function() return next, { 1, b = 2 } end })
     check.equal(skynet.unpack(skynet.packstring({ proxy })), { { 1, b = 2 } })

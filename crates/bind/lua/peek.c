@@ -1,0 +1,45 @@
+/* Quicker forms of the two things that serialising spends most of its time on in Lua's own API. */
+
+typedef struct Peeked {
+  Value value;  /* for a string, its bytes */
+  size_t length;
+} Peeked;
+
+/* Gives a value's type with its variant, and its contents, in one call. */
+int hotwick_peek (lua_State *L, int index, Peeked *peeked) {
+  const TValue *value = index2value(L, index);
+  if (ttisstring(value)) {
+    peeked->value.p = getstr(tsvalue(value));
+    peeked->length = tsslen(tsvalue(value));
+    return LUA_TSTRING;
+  }
+  peeked->value = value->value_;
+  return ttypetag(value);
+}
+
+/*
+** Like `lua_next`, and in its order, but it goes on from a place and so looks up no key. It passes
+** over the keys from 1 to `items`. The first place is 0. Gives the next, or 0 at the end.
+*/
+size_t hotwick_next_field (lua_State *L, int index, size_t place, size_t items) {
+  const Table *table = hvalue(index2value(L, index));
+  size_t array = luaH_realasize(table), skipped = items < array ? items : array;
+  for (place = place > skipped ? place : skipped; place < array; place++) {
+    if (!isempty(&table->array[place])) {
+      setivalue(s2v(L->top.p), place + 1);
+      setobj2s(L, L->top.p + 1, &table->array[place]);
+      L->top.p += 2;
+      return place + 1;
+    }
+  }
+  for (; place - array < (size_t)sizenode(table); place++) {
+    const Node *node = gnode(table, place - array);
+    if (!isempty(gval(node)) && !(keyisinteger(node) && (lua_Unsigned)keyival(node) - 1 < items)) {
+      getnodekey(L, s2v(L->top.p), node);
+      setobj2s(L, L->top.p + 1, gval(node));
+      L->top.p += 2;
+      return place + 1;
+    }
+  }
+  return 0;
+}
