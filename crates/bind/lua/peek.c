@@ -1,4 +1,4 @@
-/* Quicker forms of the two things that serialising spends most of its time on in Lua's own API. */
+/* Quicker forms of the parts of Lua's API that messages spend most of their time in. */
 
 typedef struct Peeked {
   Value value;  /* for a string, its bytes */
@@ -42,4 +42,19 @@ size_t hotwick_next_field (lua_State *L, int index, size_t place, size_t items) 
     }
   }
   return 0;
+}
+
+/* A short string that has been shared, for the two functions below. */
+const void *hotwick_word (const char *text) {
+  return hotwick_shared_string(text, strlen(text), luaS_hash(text, strlen(text), hotwick_seed));
+}
+
+void hotwick_push_word (lua_State *L, const void *word) {
+  setsvalue2s(L, L->top.p, (TString *)word);
+  L->top.p++;
+}
+
+/* Pushes a table's raw field, and gives whether it has one. */
+int hotwick_word_field (lua_State *L, int index, const void *word) {
+  return finishrawget(L, luaH_getshortstr(hvalue(index2value(L, index)), (TString *)word)) != LUA_TNIL;
 }

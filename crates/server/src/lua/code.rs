@@ -58,9 +58,13 @@ pub fn prepare(warm_up: fn(Stack)) {
     let template = State::new(usize::MAX);
     template.open_libraries();
     warm_up(template.stack());
+    for spelling in super::word::SPELLINGS {
+        template.stack().push(spelling);
+    }
     let _one_at_a_time = VERSIONS.lock();
     // SAFETY: the state is open, and the lock is held.
-    unsafe { hotwick_share_strings(template.stack().0) }
+    unsafe { hotwick_share_strings(template.stack().0) };
+    super::word::find_shared();
 }
 
 /// A file's code. The outer error is why it cannot be read, and the inner why it does not compile.

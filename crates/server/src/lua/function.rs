@@ -44,7 +44,7 @@ impl Suspend {
 impl Returned for Suspend {
     fn finish(self, stack: Stack) -> Flow {
         // What skynet's own waits yield, and so what `skynet.coroutine` and its like pass on.
-        stack.push(c"SUSPEND");
+        stack.push(super::Word::Suspend);
         Flow::Yield(self.0)
     }
 }

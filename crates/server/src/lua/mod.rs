@@ -14,6 +14,7 @@ mod object;
 mod peek;
 mod stack;
 mod state;
+mod word;
 
 pub use access::Indexed;
 pub use frozen::Frozen;
@@ -21,3 +22,4 @@ pub use function::{Native, Pushed, Suspend, native};
 pub use object::{New, Object};
 pub use stack::{Index, Push, Ref, Stack, Value};
 pub use state::{Resumed, State, Thread};
+pub use word::Word;

@@ -2,7 +2,7 @@
 
 use super::{seri, trace};
 use crate::actor::{Address, Header, Message, Refusal, Request, kind};
-use crate::lua::{Index, Native, Pushed, Stack, Suspend, Value, native};
+use crate::lua::{Index, Native, Pushed, Stack, Suspend, Value, Word, native};
 use crate::node::node;
 use crate::payload::{Payload, View};
 use crate::service::Wake;
@@ -175,7 +175,7 @@ fn call(stack: Stack) -> Result<Suspend> {
     Ok(Suspend::then(|stack| {
         let bytes = answered(stack)?;
         stack.set_top(2);
-        stack.field(2, c"unpack");
+        stack.word_field(2, Word::Unpack);
         seri::unpack_with(stack, bytes)?;
         Ok(Pushed(stack.top() as usize - 2))
     }))
@@ -204,7 +204,7 @@ fn begin_call(stack: Stack, kind: u8, payload: Payload) -> Result<()> {
 /// The type and bytes of the message `(address, protocol, ...)`.
 fn packed(stack: Stack) -> Result<(u8, Payload)> {
     let kind = protocol(stack, 2)?;
-    stack.field(2, c"pack");
+    stack.word_field(2, Word::Pack);
     Ok((kind, seri::pack_with(stack, 3)?))
 }
 
@@ -221,7 +221,7 @@ fn protocol(stack: Stack, index: Index) -> Result<u8> {
         );
     }
     stack.replace(index);
-    stack.field(index, c"id");
+    stack.word_field(index, Word::Id);
     let kind = stack.integer(-1)? as u8;
     stack.pop(2);
     Ok(kind)

@@ -55,7 +55,7 @@ pub fn warm_up(stack: Stack) {
         core::FUNCTIONS,
     ];
     functions.into_iter().for_each(|it| stack.new_module(it));
-    for word in [c"SUSPEND", c"BREAK", c"__pairs", c"callback"] {
+    for word in [c"BREAK", c"__pairs", c"callback"] {
         stack.push(word);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::messages;
 use crate::actor::{Address, kind};
-use crate::lua::{Index, Stack, Value};
+use crate::lua::{Index, Stack, Value, Word};
 use crate::node::node;
 use crate::payload::Payload;
 use crate::service::Service;
@@ -55,7 +55,7 @@ pub fn of_request(
             .then(|| traced.remove(&source))
             .flatten()
     };
-    stack.field(protocol, c"trace");
+    stack.word_field(protocol, Word::Trace);
     let tag = match stack.get(-1) {
         Value::Nil => inherited?,
         Value::Boolean(false) => return None,

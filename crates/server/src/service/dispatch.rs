@@ -4,7 +4,7 @@
 use super::Service;
 use super::tasks::{Awaited, TaskId, Wait};
 use crate::actor::{Address, Header, Request, kind};
-use crate::lua::{Resumed, Stack, Thread};
+use crate::lua::{Resumed, Stack, Thread, Word};
 use crate::native::{seri, trace};
 use crate::node::node;
 use crate::payload::View;
@@ -148,13 +148,13 @@ impl Service {
     ) -> Result<()> {
         stack.push(self.protocols);
         let protocol = stack.top() + 1;
-        if !stack.item(-1, kind.into()) || !stack.field(protocol, c"dispatch") {
+        if !stack.item(-1, kind.into()) || !stack.word_field(protocol, Word::Dispatch) {
             return self.take_unexpected(stack, kind, request, bytes);
         }
         let function = stack.top();
         stack.push(request.session);
         stack.push(request.source);
-        stack.field(protocol, c"unpack");
+        stack.word_field(protocol, Word::Unpack);
         seri::unpack_with(stack, bytes)?;
         let task = self.new_task(stack, stack.top() - function)?;
         let traced = trace::of_request(self, stack, protocol, request.source);
