@@ -80,9 +80,10 @@ impl Service {
         let (behind, mut seen) = (self.address.clone(), BTreeSet::new());
         Service::answering(move |head, body| {
             let (mut stream, mut answer) = (TcpStream::connect(&behind).unwrap(), Vec::new());
-            write!(stream, "{}\r\nconnection: close\r\n\r\n", head.join("\r\n")).unwrap();
-            stream.write_all(&body).unwrap();
-            stream.read_to_end(&mut answer).unwrap();
+            let lines = format!("{}\r\nconnection: close\r\n\r\n", head.join("\r\n"));
+            // A service that refuses a write may reset the connection with its body unread.
+            let _ = stream.write_all(&[lines.as_bytes(), &body].concat());
+            let _ = stream.read_to_end(&mut answer);
             let is_lost = head[0].starts_with("PUT") && seen.insert(body);
             if is_lost { Vec::new() } else { answer }
         })
