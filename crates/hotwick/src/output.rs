@@ -47,3 +47,11 @@ impl Output {
             .with_finish(ProgressFinish::AndClear)
     }
 }
+
+/// Moves a bar, as a library's progress callback.
+pub fn moving(bar: &ProgressBar) -> impl Fn(u64, u64) + Sync {
+    |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    }
+}

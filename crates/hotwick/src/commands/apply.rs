@@ -1,7 +1,7 @@
 //! `hotwick apply`.
 
 use super::diff::is_within;
-use crate::output::Output;
+use crate::output::{Output, moving};
 use anyhow::{anyhow, ensure};
 use hotwick_delta::{Error, Options};
 use serde_json::json;
@@ -39,10 +39,7 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         max_size: args.max_size.saturating_mul(1 << 20),
         // The patch checks every file in the old folder, so replacing that loses nothing unknown.
         replace: args.replace || in_place,
-        progress: &|done, total| {
-            bar.set_length(total);
-            bar.set_position(done);
-        },
+        progress: &moving(&bar),
     };
     hotwick_delta::apply_paths(old, patch, new, options).map_err(|error| {
         let cure = match error {
@@ -54,7 +51,7 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         };
         anyhow!("cannot apply {}: {error}{cure}", patch.display())
     })?;
-    drop(bar);
+    bar.finish_and_clear();
     output.result(
         format_args!("Wrote {}", new.display()),
         json!({ "path": new.to_string_lossy() }),

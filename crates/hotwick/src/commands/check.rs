@@ -1,6 +1,6 @@
 //! `hotwick check`: finds broken references, bad data and unused files.
 
-use crate::output::Output;
+use crate::output::{Output, moving};
 use hotwick_build::{Problems, Report};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -19,10 +19,7 @@ const USUALLY_LISTED: usize = 50;
 
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let bar = output.progress("Checking");
-    let checked = check(&args.game, &|done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    });
+    let checked = check(&args.game, &moving(&bar));
     drop(bar);
     // A build without the player knows only part of the API, and must not replace the whole.
     if cfg!(feature = "player") && args.game.join(".luarc.json").is_file() {

@@ -1,6 +1,6 @@
 //! `hotwick diff`.
 
-use crate::output::Output;
+use crate::output::{Output, moving};
 use anyhow::ensure;
 use hotwick_delta::{Aim, Cost, Summary};
 use indicatif::HumanBytes;
@@ -35,11 +35,8 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     }
     let bar = output.progress("Comparing");
     let aim = if args.smallest { Aim::Size } else { Aim::Speed };
-    let progress = &|done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    };
-    let summary = hotwick_delta::diff_paths_for(aim, &args.old, &args.new, &args.output, progress)?;
+    let summary =
+        hotwick_delta::diff_paths_for(aim, &args.old, &args.new, &args.output, &moving(&bar))?;
     drop(bar);
 
     let cost = |file: &Cost| json!({ "file": file.name, "size": file.size, "download": file.cost });

@@ -1,8 +1,7 @@
 //! `hotwick export`.
 
 use super::exported::{BUILT_IN, Launch};
-use super::published::moving;
-use crate::output::Output;
+use crate::output::{Output, moving};
 use anyhow::{Context, bail, ensure};
 use hotwick_assets::ReleaseSettings;
 use hotwick_build::Build;

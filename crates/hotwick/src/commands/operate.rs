@@ -1,7 +1,7 @@
 //! `hotwick promote`, `rollout`, `rollback`, `renew` and `rotate`, which re-sign a store's channels.
 
-use super::published::{self, moving, percent};
-use crate::output::Output;
+use super::published::{self, percent};
+use crate::output::{Output, moving};
 use anyhow::ensure;
 use hotwick_release::format::{EVERYONE, Pointer};
 use hotwick_release::{DEFAULT_CHANNEL, PrivateKey, Progress, Published, Publisher, Store};

@@ -1,8 +1,7 @@
 //! `hotwick play`.
 
-use super::published::moving;
 use super::run::{Playing, seconds};
-use crate::output::Output;
+use crate::output::{Output, moving};
 use anyhow::bail;
 use hotwick_player::{Following, Source};
 use hotwick_release::Status;

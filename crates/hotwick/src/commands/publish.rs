@@ -2,7 +2,7 @@
 
 use super::operate::{Offering, Signer};
 use super::published;
-use crate::output::Output;
+use crate::output::{Output, moving};
 use hotwick_build::Build;
 use hotwick_release::format::Version;
 use hotwick_release::{Contents, DEFAULT_CHANNEL, NewFile, Progress};
@@ -53,7 +53,7 @@ const SHIPPED_FOLDERS: [&str; 3] = ["scripts", "common", "res"];
 pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let signer = Signer::open(&args.to, &args.key)?;
     let bar = output.progress("Reading");
-    let progress = &published::moving(&bar);
+    let progress = &moving(&bar);
     // A build's bundles last only as long as it does.
     let build;
     let contents = match &args.game {

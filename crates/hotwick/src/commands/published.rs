@@ -3,7 +3,7 @@
 use crate::output::Output;
 use hotwick_release::format::{EVERYONE, Version};
 use hotwick_release::{Cost, Published, Sizes};
-use indicatif::{HumanBytes, ProgressBar};
+use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
 /// How many files the text report lists. JSON lists them all.
@@ -48,13 +48,6 @@ pub fn print(published: &Published, channel: &str, output: &Output) {
             "costs": published.costs.iter().map(cost).collect::<Value>(),
         }),
     );
-}
-
-pub fn moving(bar: &ProgressBar) -> impl Fn(u64, u64) + Sync {
-    |done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    }
 }
 
 pub fn percent(share: u32) -> f64 {

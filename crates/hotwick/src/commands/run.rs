@@ -1,6 +1,6 @@
 //! `hotwick run`, and the options that it shares with `play`.
 
-use crate::output::Output;
+use crate::output::{Output, moving};
 use crate::{editor, watch};
 use anyhow::{Context, bail};
 use hotwick_player::{Options, Report, Source, Timings};
@@ -73,10 +73,7 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
     let (send, changes) = mpsc::channel();
     let build_saves = watch::watch(&args.game)?;
     let bar = output.progress("Importing");
-    send.send(watch::build(&args.game, &|done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    }))?;
+    send.send(watch::build(&args.game, &moving(&bar)))?;
     drop(bar);
     build_saves(send);
     args.playing.play(Source::Folder(changes), output)

@@ -1,6 +1,6 @@
 //! `hotwick update`.
 
-use crate::output::Output;
+use crate::output::{Output, moving};
 use anyhow::{Context, ensure};
 use hotwick_release::format::Version;
 use hotwick_release::{Cancel, DEFAULT_CHANNEL, PublicKey, Status, Updater};
@@ -87,13 +87,9 @@ pub fn run(args: Args, output: &Output) -> anyhow::Result<()> {
         return check(&updater, output);
     }
     let bar = output.progress("Downloading");
-    let progress = |done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    };
     let update = match args.repair {
-        true => updater.repair(&progress)?,
-        false => updater.update(&progress)?,
+        true => updater.repair(&moving(&bar))?,
+        false => updater.update(&moving(&bar))?,
     };
     drop(bar);
 
